@@ -1,0 +1,1 @@
+"""The comparison harness: cross-check, fuzz, generate and benchmark."""

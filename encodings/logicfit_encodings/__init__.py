@@ -1,0 +1,1 @@
+"""The ASP encodings, as .lp files that are read with importlib.resources."""

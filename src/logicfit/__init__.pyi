@@ -1,0 +1,12 @@
+from .errors import CheckError as CheckError
+from .errors import InputError as InputError
+from .errors import LogicfitError as LogicfitError
+from .values.dataset import Dataset as Dataset
+from .values.dataset import Setup as Setup
+from .values.model import Gate as Gate
+from .values.model import Input as Input
+from .values.model import Model as Model
+from .values.network import Edge as Edge
+from .values.network import Network as Network
+
+__version__: str

@@ -1,0 +1,1 @@
+"""Questions put to a family: behaviors, predictions, experiments, interventions."""

@@ -1,0 +1,1 @@
+"""Families of models: finding them, and holding millions of them in little space."""
