@@ -1,0 +1,34 @@
+"""Pieces of the sentences that tell a user what is in a file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+def count(number: int, noun: str) -> str:
+    """Such as `1 row` or `1,200 rows`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(items: Iterable[object], most: int = 12) -> str:
+    """The first few items, and how many more there are."""
+    words = [str(item) for item in items]
+    more = f" and {len(words) - most:,} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + more
+
+
+def quoted(text: object) -> str:
+    """A piece of a file, cut short and with its unprintable characters spelled out."""
+    spelled = repr(text)
+    return spelled if len(spelled) <= 60 else f"{spelled[:57]}..."
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """A remark, such as ` (nearest: ERK12, erk12)`, or nothing where no name is near."""
+    from difflib import get_close_matches
+
+    spellings: dict[str, list[str]] = {}
+    for other in sorted(known):
+        spellings.setdefault(other.casefold(), []).append(other)
+    close = get_close_matches(name.casefold(), spellings, n=3, cutoff=0.5)
+    return f" (nearest: {listing(n for key in close for n in spellings[key])})" if close else ""
