@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeAlias
 from logicfit.errors import InputError
 from logicfit.readers.columns import Column
 from logicfit.readers.messages import count, listing, quoted
-from logicfit.readers.midas import Cells, Midas, Record, read_midas, switch
-from logicfit.readers.numbers import MISSING, to_decimal
+from logicfit.readers.midas import Cells, Midas, Record, read_midas
+from logicfit.readers.numbers import MISSING, plain, to_decimal
 from logicfit.readers.table import TableSource
 from logicfit.readers.validation import valid_dataset
 from logicfit.values.dataset import Condition, Dataset, Setup
@@ -69,7 +69,7 @@ def select_data(
         raise InputError(f"{midas.table.name}: every value{at} is missing")
     if unseen:
         notices.append(f"no value{at} for {listing(unseen)}")
-    notices += _pooled(midas, taken)
+    notices += midas.pooled(taken)
     return Selection(dataset, midas.columns, cell_line or None, tuple(notices))
 
 
@@ -80,18 +80,12 @@ def _read_time(time: Time) -> Decimal | None:
         raise InputError(f"the time {error}") from None
 
 
-def _plain(time: Decimal) -> Decimal:
-    """The time without trailing zeros, so that 30.000 and 30 print alike."""
-    digits = f"{time:f}"
-    return Decimal(digits.rstrip("0").rstrip(".") if "." in digits else digits)
-
-
 def _at_time(
     midas: Midas, records: list[Record], wanted: Decimal | None, notices: list[str]
 ) -> tuple[Decimal | None, list[Record]]:
     """The records measured at one time, without their values of other times."""
     name, times = midas.table.name, midas.times(records)
-    known = sorted(map(_plain, {t for some in times.values() for t in some if t is not None}))
+    known = sorted(map(plain, {t for some in times.values() for t in some if t is not None}))
     if not known:
         if wanted is not None and not records[0].times:
             raise InputError(f"{name}: there is no time column (DA:), so leave the time out")
@@ -106,7 +100,7 @@ def _at_time(
         wanted = later[0]
     if wanted not in known:
         raise InputError(f"{name}: there is no time {wanted}: it has {listing(known, 40)}")
-    wanted = _plain(wanted)
+    wanted = plain(wanted)
     masks = {cells: [time == wanted for time in some] for cells, some in times.items()}
     whole = {cells for cells, mask in masks.items() if all(mask)}
     taken, left, partial = [], [], Counter[str]()
@@ -141,7 +135,7 @@ def _left_out(
     wanted: Decimal,
 ) -> list[str]:
     other = {t for cells in {r.times for r in left} for t in times[cells] if t is not None}
-    when = f"of time {listing(map(_plain, sorted(other)))}" if other else "with no time"
+    when = f"of time {listing(map(plain, sorted(other)))}" if other else "with no time"
     notices = [f"using time {wanted}: left out {count(len(left), 'row')} {when}"]
     used = {record.doses for record in taken}
     later = {cells for cells, some in times.items() if any(some)}
@@ -193,16 +187,3 @@ def _values(midas: Midas, records: Sequence[Record]) -> tuple[tuple[Decimal | No
                 )
         rows.append(row)
     return tuple(rows)
-
-
-def _pooled(midas: Midas, records: Sequence[Record]) -> list[str]:
-    notices = []
-    for index, column in enumerate(midas.others):
-        if column.role == "ignored":
-            applied = sum(switch(record.others[index]) is not False for record in records)
-            if applied:
-                notices.append(
-                    f"{column.header} is ignored: {count(applied, 'row')} with it will count as"
-                    " without it"
-                )
-    return notices

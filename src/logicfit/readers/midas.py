@@ -135,7 +135,7 @@ class Midas:
         """A column marks the rows of the line in its header, or else holds each row's line."""
         if cell.lower() in MISSING:
             return ""
-        mark = switch(cell)
+        mark = _switch(cell)
         return cell if mark is None or not column.name else column.name if mark else ""
 
     def of_cell_line(self, wanted: str | None) -> tuple[str, list[Record], list[str]]:
@@ -162,8 +162,21 @@ class Midas:
         notice = f"left out {count(rest, 'row')} not of cell line {wanted}"
         return wanted, groups[wanted], [notice] if rest else []
 
+    def pooled(self, records: Sequence[Record]) -> list[str]:
+        """A notice for each ignored treatment that some of the records have."""
+        applied = {
+            column.header: sum(_switch(record.others[index]) is not False for record in records)
+            for index, column in enumerate(self.others)
+            if column.role == "ignored"
+        }
+        return [
+            f"{header} is ignored: {count(rows, 'row')} with it will count as without it"
+            for header, rows in applied.items()
+            if rows
+        ]
 
-def switch(cell: str) -> bool | None:
+
+def _switch(cell: str) -> bool | None:
     """Whether a cell says on or off. None if it says something else."""
     if cell.lower() in _SWITCHES:
         return bool(_SWITCHES[cell.lower()])

@@ -56,6 +56,17 @@ def _read_file(file: File) -> Network:
         rows = next(iter(read_sheets(file).values()), iter(()))
         fields = ((number, [c.strip() for c in cells if c.strip()]) for number, cells in rows)
         return read_edges(f"{file.name}, row", fields)
+    try:
+        if name.endswith((".sbml", ".xml")):
+            from logicfit.readers.sbml import read_sbml
+
+            return read_sbml(file)
+        if name.endswith(".bnet"):
+            from logicfit.readers.bnet import read_bnet
+
+            return read_bnet(file)
+    except RecursionError:
+        raise InputError(f"{file.name}: a rule is nested too deeply") from None
     return read_sif(file)
 
 

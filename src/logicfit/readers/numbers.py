@@ -79,6 +79,12 @@ def notation_of(rows: Iterable[Iterable[str]], separator: str | None) -> Notatio
     return Notation(marks, {".": ",", ",": "."}[marks]) if len(marks) == 1 else Notation("")
 
 
+def plain(number: Decimal) -> Decimal:
+    """The number without trailing zeros, so that 30.000 and 30 print alike."""
+    digits = f"{number:f}"
+    return Decimal(digits.rstrip("0").rstrip(".") if "." in digits else digits)
+
+
 def to_decimal(value: object) -> Decimal | None:
     """A number from Python or from the command line. A float counts as its shortest digits."""
     if isinstance(value, Decimal) and value.is_finite() and abs(value.adjusted()) <= MAX_EXPONENT:
