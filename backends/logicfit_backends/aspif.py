@@ -1,0 +1,57 @@
+"""A Program as the ground rules of program.lp, in clingo's intermediate format.
+
+The grounder would spend longer on these rules than the solver does. Atom v is variable v.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import chain, groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import clingo
+
+from logicfit import Program, Sum
+
+
+def load(solver: clingo.Control, program: Program, reported: Iterable[int]) -> None:
+    """Give the program to the solver. Each answer shows the true ones of `reported`, as numbers."""
+    defined = {definition.variable for definition in program.definitions}
+    free = [variable for variable in range(1, program.variables + 1) if variable not in defined]
+    lines = ["asp 1 0 0", f"1 1 {_list(free)} 0 0"]
+    for variable, operator, literals in program.definitions:
+        if operator == "and":
+            lines.append(f"1 0 1 {variable} 0 {_list(literals)}")
+        else:
+            lines += [f"1 0 1 {variable} 0 1 {literal}" for literal in literals]
+    lines += [f"8 {tail} {head} 1 {literal}" for literal, tail, head in program.arcs]
+    lines += [f"2 {-rank} {_terms(total)}" for rank, total in enumerate(program.objectives)]
+    for total, limit in program.bounds:
+        if limit < total.most:
+            lines.append(f"1 0 0 1 {max(limit + 1, 0)} {_terms(total)}")
+    lines += [f"4 {len(str(variable))} {variable} 1 {variable}" for variable in reported]
+    lines.append(f"3 {_list(program.shown)}")
+    lines += _constraints(program)
+    with TemporaryDirectory(prefix="logicfit-") as folder:
+        path = Path(folder, "program.aspif")
+        path.write_text("\n".join([*lines, "0\n"]), encoding="ascii")
+        solver.load_aspif([str(path)])
+
+
+def _constraints(program: Program) -> Iterable[str]:
+    """The clauses, which are most of the text, so each length of clause is formatted in one go."""
+    variables = range(1, program.variables + 1)
+    negated = ["", *(f"-{v}" for v in variables), *map(str, reversed(variables))]
+    for length, group in groupby(sorted(program.clauses, key=len), len):
+        clauses = list(group)
+        form = "\n".join([f"1 0 0 0 {length}" + " %s" * length] * len(clauses))
+        yield form % tuple(map(negated.__getitem__, chain.from_iterable(clauses)))
+
+
+def _list(numbers: list[int] | tuple[int, ...]) -> str:
+    return " ".join(map(str, [len(numbers), *numbers]))
+
+
+def _terms(total: Sum) -> str:
+    return " ".join([str(len(total.terms)), *(f"{literal} {w}" for w, literal in total.terms)])

@@ -1,0 +1,103 @@
+"""Ready lowerings, for backends that lack a Program's features."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import product
+
+from logicfit.compiling.program import Bound, Builder, Program
+
+
+def to_cnf(program: Program) -> Program:
+    """The same solutions from clauses alone: no definitions, arcs or bounds are left."""
+    return without_definitions(without_bounds(without_arcs(program)))
+
+
+def without_definitions(program: Program) -> Program:
+    """The program with each definition as clauses."""
+    clauses = (clause for definition in program.definitions for clause in definition.clauses())
+    return replace(program, definitions=(), clauses=(*program.clauses, *clauses))
+
+
+def without_arcs(program: Program) -> Program:
+    """The program with acyclicity as definitions and clauses.
+
+    Vertices are taken out one by one, least connected first, and each path through one becomes
+    an arc. A cycle then ends as a loop. Every new variable is defined, so no solution is doubled.
+    """
+    builder = Builder(program.variables)
+    into: dict[int, dict[int, list[int]]] = {v: {} for arc in program.arcs for v in arc[1:]}
+    out: dict[int, dict[int, list[int]]] = {vertex: {} for vertex in into}
+
+    def join(tail: int, head: int, *literals: int) -> None:
+        if tail == head:
+            builder.clauses.append(tuple(-literal for literal in literals))
+        else:
+            into[head][tail] = out[tail].setdefault(head, [])
+            into[head][tail].append(builder.all_of(literals))
+
+    for literal, tail, head in program.arcs:
+        join(tail, head, literal)
+    while into:
+        vertex = min(into, key=lambda vertex: len(into[vertex]) * len(out[vertex]))
+        entering = {tail: builder.any_of(ways) for tail, ways in into.pop(vertex).items()}
+        leaving = {head: builder.any_of(ways) for head, ways in out.pop(vertex).items()}
+        for tail in entering:
+            del out[tail][vertex]
+        for head in leaving:
+            del into[head][vertex]
+        for tail, head in product(entering, leaving):
+            join(tail, head, entering[tail], leaving[head])
+    return _extended(replace(program, arcs=()), builder)
+
+
+def without_bounds(program: Program) -> Program:
+    """The program with each bound as definitions and clauses: an adder and a comparison."""
+    builder = Builder(program.variables)
+    for bound in program.bounds:
+        _bound(builder, bound)
+    return _extended(replace(program, bounds=()), builder)
+
+
+def _bound(builder: Builder, bound: Bound) -> None:
+    total, limit = bound
+    if limit < 0:
+        builder.clauses.append(())
+    builder.clauses += [(-literal,) for weight, literal in total.terms if weight > limit]
+    terms = [(weight, literal) for weight, literal in total.terms if weight <= limit]
+    if (most := sum(weight for weight, _ in terms)) <= limit or not terms:
+        return
+    digits: list[int] = []
+    carries: list[int] = []
+    for place in range(most.bit_length()):
+        column = carries + [literal for weight, literal in terms if weight >> place & 1]
+        carries = []
+        while len(column) > 1:
+            digit, carry = _add(builder, column[0], column[1])
+            if len(column) > 2:
+                digit, second = _add(builder, digit, column[2])
+                carry = builder.any_of([carry, second])
+            column = [*column[3:], digit]
+            carries.append(carry)
+        digits.append(builder.any_of(column))
+    # The sum is too great if it has a 1 where the limit has a 0, and all the limit's higher 1s.
+    higher: list[int] = []
+    for place in reversed(range(len(digits))):
+        if limit >> place & 1:
+            higher.append(-digits[place])
+        else:
+            builder.clauses.append((-digits[place], *higher))
+
+
+def _add(builder: Builder, a: int, b: int) -> tuple[int, int]:
+    carry = builder.all_of([a, b])
+    return builder.all_of([builder.any_of([a, b]), -carry]), carry
+
+
+def _extended(program: Program, builder: Builder) -> Program:
+    return replace(
+        program,
+        variables=builder.variables,
+        definitions=(*program.definitions, *builder.definitions),
+        clauses=(*program.clauses, *builder.clauses),
+    )

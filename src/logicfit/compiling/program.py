@@ -1,0 +1,188 @@
+"""A 0-1 optimization problem in no solver's terms. A backend only translates it.
+
+Variables are numbered from 1. A literal is a variable v or its negation -v.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from logicfit.compiling.wiring import Wiring
+    from logicfit.compiling.problem import Problem
+
+Solution = frozenset[int]
+"""The variables that are true."""
+
+Clause = tuple[int, ...]
+"""Literals of which at least one must be true. An empty clause cannot be satisfied."""
+
+
+def holds(literal: int, solution: Solution) -> bool:
+    """Whether a literal is true in a solution."""
+    return (abs(literal) in solution) == (literal > 0)
+
+
+class Definition(NamedTuple):
+    """A variable that equals the AND or the OR of literals of lower-numbered variables."""
+
+    variable: int
+    operator: Literal["and", "or"]
+    literals: tuple[int, ...]
+
+    def clauses(self) -> list[Clause]:
+        """The definition, in both directions, as clauses."""
+        sign = 1 if self.operator == "or" else -1
+        head, body = sign * self.variable, [sign * literal for literal in self.literals]
+        return [(-head, *body), *((head, -literal) for literal in body)]
+
+
+class Arc(NamedTuple):
+    """An arc from `tail` to `head`, present where the literal is true. Arcs may form no cycle."""
+
+    literal: int
+    tail: int
+    head: int
+
+
+class Sum(NamedTuple):
+    """The total weight of the true literals. Weights are positive, and no variable comes twice."""
+
+    terms: tuple[tuple[int, int], ...]
+    """Pairs of weight and literal."""
+
+    @staticmethod
+    def of(terms: Iterable[tuple[int, int]]) -> tuple[Sum, int]:
+        """Any (weight, literal) pairs, as a Sum and the constant that must be added to it."""
+        weights: dict[int, int] = {}
+        constant = 0
+        for weight, literal in terms:
+            if literal < 0:
+                constant, weight, literal = constant + weight, -weight, -literal
+            weights[literal] = weights.get(literal, 0) + weight
+        constant += sum(weight for weight in weights.values() if weight < 0)
+        return Sum(tuple((w, v) if w > 0 else (-w, -v) for v, w in weights.items() if w)), constant
+
+    @property
+    def most(self) -> int:
+        """The value where every literal is true."""
+        return sum(weight for weight, _ in self.terms)
+
+    def value(self, solution: Solution) -> int:
+        return sum(w for w, v in self.terms if (v in solution if v > 0 else -v not in solution))
+
+
+class Bound(NamedTuple):
+    """A sum that may not exceed a limit."""
+
+    total: Sum
+    limit: int
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """Variables, constraints and ranked objectives.
+
+    Attributes:
+        variables: How many variables there are.
+        objectives: Sums to minimize, the most important first. There may be none.
+        shown: The variables that tell solutions apart. Enumeration gives one solution for each
+            assignment of these that has any.
+        wiring: For a learning problem, how its variables stand for gates and nodes' values.
+            Variable i + 1 is then candidate i, and an answer need hold no other variables.
+    """
+
+    variables: int
+    definitions: tuple[Definition, ...] = ()
+    clauses: tuple[Clause, ...] = ()
+    arcs: tuple[Arc, ...] = ()
+    bounds: tuple[Bound, ...] = ()
+    objectives: tuple[Sum, ...] = ()
+    shown: tuple[int, ...] = ()
+    wiring: Wiring | None = None
+
+    @property
+    def problem(self) -> Problem | None:
+        """The learning problem that this was lowered from, for a backend's own formulation."""
+        return self.wiring.problem if self.wiring else None
+
+    def values(self, solution: Solution) -> tuple[int, ...]:
+        """The objectives' values."""
+        return tuple(objective.value(solution) for objective in self.objectives)
+
+    def within(self, *limits: int | None) -> Program:
+        """The program with a limit on each of its first objectives. None leaves one as it is."""
+        tightest = dict(self.bounds)
+        for total, limit in zip(self.objectives, limits, strict=False):
+            if limit is not None:
+                tightest[total] = min(limit, tightest.get(total, limit))
+        return replace(self, bounds=tuple(map(Bound._make, tightest.items())))
+
+    def excluding(self, *solutions: Solution) -> Program:
+        """The program without the solutions that agree with one of these on the shown variables."""
+        return replace(self, clauses=(*self.clauses, *map(self.nogood, solutions)))
+
+    def fixing(self, solution: Solution) -> Program:
+        """The program with the shown variables fixed as in a solution that keeps to its bounds."""
+        shown = set(self.shown)
+        return replace(
+            self,
+            clauses=(*self.clauses, *((-literal,) for literal in self.nogood(solution))),
+            bounds=tuple(b for b in self.bounds if any(abs(v) not in shown for _, v in b[0].terms)),
+        )
+
+    def nogood(self, solution: Solution) -> Clause:
+        """The clause that says: differ from this solution on a shown variable."""
+        return tuple(-variable if variable in solution else variable for variable in self.shown)
+
+
+@dataclass
+class Builder:
+    """Collects the parts of a Program."""
+
+    variables: int = 0
+    definitions: list[Definition] = field(default_factory=list)
+    clauses: list[Clause] = field(default_factory=list)
+    arcs: list[Arc] = field(default_factory=list)
+    bounds: list[Bound] = field(default_factory=list)
+
+    def variable(self) -> int:
+        """A new free variable."""
+        self.variables += 1
+        return self.variables
+
+    def all_of(self, literals: Sequence[int]) -> int:
+        """A literal that is true exactly where all of these are."""
+        return self._define("and", literals)
+
+    def any_of(self, literals: Sequence[int]) -> int:
+        """A literal that is true exactly where one of these is."""
+        return self._define("or", literals)
+
+    def _define(self, operator: Literal["and", "or"], literals: Sequence[int]) -> int:
+        if len(literals) == 1:
+            return literals[0]
+        self.variables += 1
+        self.definitions.append(Definition(self.variables, operator, tuple(literals)))
+        return self.variables
+
+    def at_most(self, terms: Iterable[tuple[int, int]], limit: int) -> None:
+        """Bound a sum of (weight, literal) pairs. Weights may be negative."""
+        total, constant = Sum.of(terms)
+        self.bounds.append(Bound(total, limit - constant))
+
+    def build(
+        self, objectives: Iterable[Sum], shown: Iterable[int], wiring: Wiring | None = None
+    ) -> Program:
+        return Program(
+            self.variables,
+            tuple(self.definitions),
+            tuple(self.clauses),
+            tuple(self.arcs),
+            tuple(self.bounds),
+            tuple(objectives),
+            tuple(shown),
+            wiring,
+        )

@@ -1,0 +1,84 @@
+"""Reading a solver's answer to a learning problem as a model, and checking that model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import permutations
+
+from logicfit.compiling.problem import Problem
+from logicfit.errors import CheckError, InputError
+from logicfit.values.bits import members
+from logicfit.values.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Wiring:
+    """How a Program's variables and first objective stand for the parts of a Problem.
+
+    Attributes:
+        states: For each node, each state's variable with the vector of the state's conditions.
+            In a condition that none of them covers, the node is 0 or a stimulus.
+        base: The error where the first objective is 0.
+        unit: The error that one unit of the first objective adds.
+    """
+
+    problem: Problem
+    states: tuple[tuple[tuple[int, int], ...], ...]
+    base: int
+    unit: int
+
+    def error(self, cost: int) -> int:
+        """The error that a value of the first objective stands for."""
+        return self.base + self.unit * cost
+
+    def cost(self, error: int) -> int:
+        """The greatest value of the first objective that keeps within an error."""
+        return (error - self.base) // self.unit
+
+    def selection(self, solution: frozenset[int]) -> int:
+        """The candidates that a solution chooses."""
+        count = len(self.problem.candidates)
+        return sum(1 << variable - 1 for variable in solution if 0 < variable <= count)
+
+    def complete(self, solution: frozenset[int]) -> frozenset[int]:
+        """The chosen gates' variables, with those of the states that simulation finds on.
+
+        Raises:
+            CheckError: The gates are not a model.
+        """
+        selection = self.selection(solution)
+        true = [number + 1 for number in members(selection)]
+        for states, vector in zip(self.states, simulate(self.problem, selection), strict=True):
+            true += [variable for variable, conditions in states if vector & conditions]
+        return frozenset(true)
+
+
+def simulate(problem: Problem, selection: int) -> list[int]:
+    """The vector of each node under the selected candidates.
+
+    Raises:
+        CheckError: They are not a model.
+    """
+    model = Model(frozenset(problem.candidates[number] for number in members(selection)))
+    _check(problem, model)
+    nodes, everywhere = problem.nodes, problem.everywhere
+    stimuli = {node.name: node.forced for node in nodes if node.forced is not None}
+    inhibited = {node.name: everywhere ^ node.allowed for node in nodes}
+    values = model.propagate(stimuli, inhibited, 0, everywhere)
+    return [values.get(node.name, 0) for node in nodes]
+
+
+def _check(problem: Problem, model: Model) -> None:
+    try:
+        rules = model.rules
+    except InputError as cycle:
+        raise CheckError(f"{cycle}, in {model!r}") from None
+    for gates in rules.values():
+        for small, large in permutations(gates, 2):
+            if set(small.inputs) < set(large.inputs):
+                raise CheckError(f"{small} makes {large} redundant, in {model!r}")
+    if problem.settings.connected:
+        setup = problem.dataset.setup
+        used = {source for gate in model.gates for source, _ in gate.inputs}
+        if loose := (used - {*rules, *setup.stimuli}) | (rules.keys() - used - {*setup.readouts}):
+            raise CheckError(f"{min(loose)} is not connected, in {model!r}")

@@ -1,0 +1,99 @@
+"""What a backend is, and what it is told about the search that it runs."""
+
+from __future__ import annotations
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import ClassVar
+
+from logicfit.compiling.program import Program, Solution
+
+
+class Stopped(Exception):
+    """The search ended with its question still open. The core keeps what was found until then."""
+
+    def __init__(self, reason: str = "time-limit") -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+def _ignore(*_: object) -> None:
+    """Nobody is listening."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """The limits of one search, and where to report its progress.
+
+    Attributes:
+        deadline: The `time.monotonic()` at which to stop. None sets no limit.
+        found: Call with each better solution while optimizing, so that a stop does not lose it.
+        bound: Call with each proved lower bound on the first objective.
+        tick: Called by `check`, so that the user sees that the search is alive.
+    """
+
+    deadline: float | None = None
+    threads: int = 1
+    seed: int = 0
+    found: Callable[[Solution], None] = _ignore
+    bound: Callable[[int], None] = _ignore
+    tick: Callable[[], None] = _ignore
+
+    @property
+    def remaining(self) -> float | None:
+        """The seconds left, from 0 up. None where there is no limit."""
+        return None if self.deadline is None else max(0.0, self.deadline - time.monotonic())
+
+    def check(self) -> None:
+        """Raise `Stopped` if time is up. Call it a few times a second while waiting for a solver."""
+        self.tick()
+        if self.remaining == 0:
+            raise Stopped
+
+
+class Backend(ABC):
+    """A solver behind the Program interface. Only `solve` is required.
+
+    Returning is a claim of proof: None means that there is no solution, and the end of an
+    enumeration means that there are no more. A backend that cannot tell raises `Stopped`. On
+    Ctrl-C it cleans up and lets the KeyboardInterrupt pass.
+
+    The keyword arguments of `__init__` are the backend's options. `--set` passes them as strings.
+
+    Attributes:
+        name: What `--backend` calls it.
+        version: The solver and its version, for `result.json`.
+        max_weight: The greatest weight in a sum that the solver handles exactly. The core
+            rescales greater ones and still gets the exact answer. None sets no limit.
+        max_total: The same for the total of a sum's weights.
+        direct: True for a backend that formulates `program.problem` by itself. It is given
+            learning problems only, with no presolve, and lists every model itself.
+    """
+
+    name: ClassVar[str]
+    version: str = "unknown"
+    max_weight: int | None = None
+    max_total: int | None = None
+    direct: ClassVar[bool] = False
+
+    @abstractmethod
+    def solve(self, program: Program, run: Run) -> Solution | None:
+        """Any solution within the program's constraints and bounds, or None if there is none."""
+
+    def optimize(self, program: Program, run: Run) -> Solution | None:
+        """Optional: a solution that is lexicographically least in the objectives, or None."""
+        raise NotImplementedError
+
+    def enumerate(self, program: Program, run: Run) -> Iterable[Solution]:
+        """Optional: one solution for each assignment of the shown variables, optimal or not."""
+        raise NotImplementedError
+
+    def optima(self, program: Program, run: Run) -> Iterable[Solution]:
+        """Optional: as `enumerate`, but over the optimal solutions only."""
+        raise NotImplementedError
+
+    def offers(self, ability: str) -> bool:
+        """Whether this backend has its own `optimize`, `enumerate` or `optima`."""
+        return getattr(type(self), ability) is not getattr(Backend, ability)

@@ -1,0 +1,220 @@
+"""Optimization and enumeration on any backend, with every answer and claim checked."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+
+from logicfit.compiling.program import Program, Solution
+from logicfit.errors import CheckError, InputError
+from logicfit.solving.backend import Backend, Run, Stopped
+from logicfit.solving.checking import checked, within_bounds
+from logicfit.solving.scaling import Scaling
+
+
+@dataclass
+class Search:
+    """One program on one backend.
+
+    Each method raises `Stopped` if the search ends early, and `CheckError` if the backend fails or
+    gives a wrong answer. What was known until then stays in the attributes.
+
+    Attributes:
+        best: The lexicographically least solution seen.
+        lower: The greatest proved lower bound on the first objective.
+        proved: Whether `best` is known to be optimal.
+    """
+
+    backend: Backend
+    program: Program
+    run: Run
+    best: Solution | None = None
+    lower: int = 0
+    proved: bool = False
+
+    def __post_init__(self) -> None:
+        if self.backend.direct and self.program.problem is None:
+            raise InputError(f"backend {self.backend.name} only learns models. Choose another")
+        self._scaling = Scaling(self.backend.max_weight, self.backend.max_total)
+
+    def optimum(self) -> Solution | None:
+        """A lexicographically least solution, or None if there is no solution."""
+        if not self.proved:
+            with self._blame():
+                self._prove(self._optimum(self.program))
+        return self.best
+
+    def solutions(self, *limits: int | None) -> Iterator[Solution]:
+        """One solution for each assignment of the shown variables, within limits on objectives."""
+        program = self.program.within(*limits)
+        known = self.best if self.best is not None and within_bounds(program, self.best) else None
+        seen = set()
+        with self._blame():
+            for solution in self._solutions(program):
+                seen.add(solution.intersection(program.shown))
+                yield solution
+            if known is not None and known.intersection(program.shown) not in seen:
+                raise CheckError("it lost a solution: its list lacks one that was found earlier")
+
+    def optima(self) -> Iterator[Solution]:
+        """One optimal solution for each assignment of the shown variables that has any."""
+        program = self.program
+        if self.proved or not self.backend.offers("optima") or self._scaling.needed(program):
+            if (best := self.optimum()) is not None:
+                yield from self.solutions(*program.values(best))
+            return
+        with self._blame():
+            for solution in self._distinct(program, "optima"):
+                self._prove(solution)
+                yield solution
+            self._prove(self.best if self.proved else None)
+
+    def note(self, solution: Solution) -> None:
+        """Keep a checked solution if it is the best yet."""
+        values = self.program.values
+        if within_bounds(self.program, solution) and (
+            self.best is None or values(solution) < values(self.best)
+        ):
+            if self.proved:
+                raise CheckError(self._refuted(self.best, solution))
+            self.best = solution
+
+    def _prove(self, claimed: Solution | None) -> None:
+        values = self.program.values
+        if self.best is not None and (claimed is None or values(claimed) > values(self.best)):
+            raise CheckError(self._refuted(claimed, self.best))
+        self.proved = True
+        if claimed is not None and self.program.objectives:
+            self.lower = values(claimed)[0]
+
+    def _refuted(self, claimed: Solution | None, better: Solution) -> str:
+        claim = "no solution" if claimed is None else f"the optimum {self._score(claimed)}"
+        return f"it claimed {claim}, but there is one with {self._score(better)}"
+
+    def _score(self, solution: Solution) -> str:
+        values, wiring = self.program.values(solution), self.program.wiring
+        return f"error {wiring.error(values[0])}, size {values[1]}" if wiring else str(values)
+
+    @contextmanager
+    def _blame(self) -> Iterator[None]:
+        try:
+            yield
+        except (Stopped, InputError):
+            raise
+        except CheckError as error:
+            raise CheckError(f"backend {self.backend.name} is wrong: {error}") from error
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise CheckError(f"backend {self.backend.name} failed: {cause}") from error
+
+    def _accept(self, program: Program, answer: Solution) -> Solution:
+        solution = checked(program, answer)
+        if not within_bounds(program, solution):
+            raise CheckError(f"its solution with {self._score(solution)} is outside the bounds")
+        self.note(solution)
+        return solution
+
+    def _reporting(self, program: Program, scale: int = 1) -> Run:
+        """The run to give a backend. `scale` turns its bounds into ours, and 0 drops them."""
+        self.run.check()
+
+        def bound(value: int) -> None:
+            self.lower = max(self.lower, value * scale)
+
+        return replace(self.run, found=lambda s: self.note(checked(program, s)), bound=bound)
+
+    def _one(self, program: Program, method: str, scale: int = 0) -> Solution | None:
+        answer = getattr(self.backend, method)(program, self._reporting(program, scale))
+        solution = None if answer is None else self._accept(program, answer)
+        if answer is None or method == "optimize":
+            # Some solvers claim a proof when their time runs out, so a late claim is not taken.
+            self.run.check()
+        return solution
+
+    def _optimum(self, program: Program, first: bool = True) -> Solution | None:
+        if not program.objectives:
+            with closing(self._solutions(replace(program, shown=()))) as any_one:
+                return next(any_one, None)
+        if self._scaling.needed(program):
+            return self._scaled_optimum(program, first)
+        return self._narrow_optimum(program, int(first))
+
+    def _narrow_optimum(self, program: Program, scale: int) -> Solution | None:
+        if self.backend.offers("optimize"):
+            return self._one(program, "optimize", scale)
+        if (best := self._one(program, "solve")) is None:
+            return None
+        reached: list[int] = []
+        for objective in program.objectives:
+            least = 0
+            while least < (value := objective.value(best)):
+                middle = (least + value - 1) // 2
+                if (better := self._one(program.within(*reached, middle), "solve")) is not None:
+                    best = better
+                else:
+                    least = middle + 1
+                    self.lower = max(self.lower, 0 if reached else least * scale)
+            reached.append(least)
+        return best
+
+    def _scaled_optimum(self, program: Program, first: bool) -> Solution | None:
+        """Solve with weights rounded down, then compare exactly all that could do as well."""
+        objective, *rest = program.objectives
+        divisor = self._scaling.divisor(objective)
+        coarse = self._scaling.relax(program)
+        while (start := self._narrow_optimum(coarse, divisor * first)) is not None:
+            if within_bounds(program, start):
+                break
+            coarse = coarse.excluding(start)
+        else:
+            return None
+        program = program.within(objective.value(start))
+        if divisor == 1:
+            parts = [program]
+        else:
+            weighed = replace(program, shown=tuple(abs(v) for _, v in objective.terms))
+            rivals = list(self._solutions(weighed))
+            least = min(map(objective.value, [start, *rivals]))
+            parts = [weighed.fixing(s) for s in rivals if objective.value(s) == least]
+        optima = [self._optimum(replace(part, objectives=tuple(rest)), False) for part in parts]
+        return min((s for s in optima if s is not None), key=program.values, default=None)
+
+    def _solutions(self, program: Program) -> Generator[Solution, None, None]:
+        if not self._scaling.needed(program):
+            yield from self._distinct(program, "enumerate")
+            return
+        seen = set()
+        for solution in self._distinct(self._scaling.relax(program), "enumerate"):
+            shown = solution.intersection(program.shown)
+            if within_bounds(program, solution) and shown not in seen:
+                seen.add(shown)
+                yield solution
+
+    def _distinct(self, program: Program, method: str) -> Iterator[Solution]:
+        """The backend's own enumeration, or else one solve for each solution."""
+        shown = frozenset(program.shown)
+        seen = set()
+        with closing(self._listed(program, method)) as solutions:
+            for solution in solutions:
+                if (key := tuple(sorted(solution & shown))) in seen:
+                    raise CheckError(f"it repeated a solution with {self._score(solution)}")
+                seen.add(key)
+                yield solution
+                self.run.check()
+        self.run.check()
+
+    def _listed(self, program: Program, method: str) -> Generator[Solution, None, None]:
+        if not self.backend.offers(method):
+            while (solution := self._one(program, "solve")) is not None:
+                yield solution
+                program = program.excluding(solution)
+            return
+        run = self._reporting(program, int(method == "optima"))
+        answers = iter(getattr(self.backend, method)(program, run))
+        try:
+            for answer in answers:
+                yield self._accept(program, answer)
+        finally:
+            if isinstance(answers, Generator):
+                answers.close()
