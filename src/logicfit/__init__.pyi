@@ -4,6 +4,8 @@ from .compiling.program import Program as Program
 from .compiling.program import Solution as Solution
 from .compiling.program import Sum as Sum
 from .compiling.settings import Settings as Settings
+from .checking import Overview as Overview
+from .checking import check as check
 from .errors import CheckError as CheckError
 from .errors import InputError as InputError
 from .errors import LogicfitError as LogicfitError

@@ -11,7 +11,7 @@ from decimal import Decimal
 from logicfit.analyses.normalization import Scheme, Tally, normalized_values
 from logicfit.errors import InputError
 from logicfit.readers.columns import split_header
-from logicfit.readers.files import FilePath
+from logicfit.readers.files import FilePath, refuse_overwriting
 from logicfit.readers.midas import Midas, Record, read_midas
 from logicfit.readers.network import NetworkSource, read_network
 from logicfit.readers.numbers import plain
@@ -71,7 +71,9 @@ def normalize(
     """
     scheme = Scheme(baseline, ec50, hill, ec50_noise, detection, saturation, negative)
     if out is not None:
-        _check_out(out, [data, network])
+        if os.fspath(out).lower().endswith(WORKBOOKS):
+            raise InputError(f"--out {out}: the table is written as CSV, so end the name in .csv")
+        refuse_overwriting([out], [data, network])
     midas = read_midas(data, ignore=ignore)
     stimuli = _stimuli(midas, () if network is None else read_network(network).nodes)
     tally, rows = Tally(), list[Row]()
@@ -99,16 +101,6 @@ def normalize(
     return result
 
 
-def _check_out(out: FilePath, sources: Iterable[object]) -> None:
-    if os.fspath(out).lower().endswith(WORKBOOKS):
-        raise InputError(f"--out {out}: the table is written as CSV, so end the name in .csv")
-    for source in sources:
-        if isinstance(source, str | os.PathLike):
-            path = os.path.expanduser(source)
-            if os.path.exists(out) and os.path.exists(path) and os.path.samefile(path, out):
-                raise InputError(f"--out {out} would overwrite the input {source}")
-
-
 def _check_raw(midas: Midas, tally: Tally, baseline: str) -> None:
     name = midas.table.name
     if not tally.changes:
@@ -134,7 +126,7 @@ def _labels(midas: Midas) -> list[int]:
     return [
         index
         for index, (header, role, _) in enumerate(midas.others)
-        if role == "cell line" or (role == "label" and split_header(header)[0])
+        if role == "cell line" or (role == "label" and header not in ("", "Unnamed: 0"))
     ]
 
 

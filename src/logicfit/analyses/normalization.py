@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -56,7 +55,7 @@ class Tally:
     out_of_range: int = 0
     no_baseline: int = 0
     zero_baseline: int = 0
-    unmatched: Counter[str] = field(default_factory=Counter)
+    unmatched: set[str] = field(default_factory=set)
 
     def notices(self, scheme: Scheme) -> list[str]:
         fate = {"zero": "set to 0", "abs": "made positive", "keep": "kept negative"}
@@ -70,7 +69,7 @@ class Tally:
         notices = [f"{count(n, 'value')} {what}" for what, n in counts.items() if n]
         if self.unmatched:
             notices.append(
-                f"no baseline row has {listing(self.unmatched)}: the one without it stands in"
+                f"no baseline row has {listing(sorted(self.unmatched))}, so one without stands in"
             )
         return notices
 
@@ -139,25 +138,26 @@ def _baselines(
     found = []
     for state, number in states.items():
         time = zero if by_time else state.time
-        inhibited = tuple(zero if i in stimuli else dose for i, dose in enumerate(state.doses))
         if timed and state.time is None:
             found.append(number)
-        elif by_time and _State(state.doses, time) in states:
-            found.append(states[_State(state.doses, time)])
-        elif _State(inhibited, time) in states:
-            found.append(states[_State(inhibited, time)])
+            continue
+        # A cue that no baseline row has cannot be matched. That leaves the same condition where
+        # time 0 has them all, the same inhibitors where it has no stimuli, or a single control.
+        matchable = applied.get(time, set())
+        for kept in matchable, matchable.difference(stimuli):
+            doses = tuple(dose if i in kept else zero for i, dose in enumerate(state.doses))
+            if _State(doses, time) in states:
+                break
         else:
-            # As with a single control row: inhibitors that no baseline has cannot be matched.
-            unmatched = [i for i, d in enumerate(inhibited) if d and i not in applied.get(time, ())]
-            nearest = _State(
-                tuple(zero if i in unmatched else d for i, d in enumerate(inhibited)), time
-            )
-            if nearest not in states:
-                when = "" if time is None else f" at time {time}"
-                cause = f"there is no baseline: an unstimulated row{when} with the same inhibitors"
-                raise midas.table.error(lines[number], cause)
-            tally.unmatched.update(midas.cues[i].header for i in unmatched)
-            found.append(states[nearest])
+            when = "" if time is None else f" at time {time}"
+            cause = f"there is no baseline: an unstimulated row{when} with the same inhibitors"
+            raise midas.table.error(lines[number], cause)
+        found.append(states[_State(doses, time)])
+        tally.unmatched.update(
+            cue.header
+            for i, cue in enumerate(midas.cues)
+            if state.doses[i] and i not in kept and i not in stimuli
+        )
     return found
 
 

@@ -18,6 +18,10 @@ NODE_ROLES = ("stimulus", "inhibitor", "readout")
 _PREFIX = re.compile(r"(TR|DA|DV|ID)\s*:\s*(.*)", re.IGNORECASE | re.DOTALL)
 _CELL_LINE = re.compile(r"cell[ _.-]?(?:l?ine|type)s?", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"no[ _-]?(?:cyto(?:kine)?|inhib(?:itor)?|lig(?:and)?)s?", re.IGNORECASE)
+# R and pandas write row numbers under an empty header, which pandas reads as "Unnamed: 0".
+_LABEL = re.compile(
+    r"|Unnamed: 0|(?:id|remark|note|comment|well|plate|sample|replicate|date)s?", re.IGNORECASE
+)
 _SUFFIXES: dict[str, Role] = {
     "stimuli": "stimulus",
     "stimulus": "stimulus",
@@ -110,8 +114,7 @@ def _column(
         return Column(
             header, "cell line", ":".join(p for p in parts if not _CELL_LINE.fullmatch(p))
         )
-    # R and pandas write row numbers under an empty header, and pandas reads that as "Unnamed: 0".
-    if prefix == "ID" or header in ("", "Unnamed: 0"):
+    if prefix == "ID" or _LABEL.fullmatch(header):
         return Column(header, "label")
     if not prefix:
         raise InputError(

@@ -181,9 +181,8 @@ def _values(midas: Midas, records: Sequence[Record]) -> tuple[tuple[Decimal | No
                     else "A Boolean node cannot fall below 0: set decreases to 0, as `logicfit"
                     " normalize` does by default with the raw measurements"
                 )
-                column = midas.readouts[row.index(value)].header
-                raise midas.table.error(
-                    record.line, f"{column} is {value:.6g}, outside [0, 1]. {advice}"
-                )
+                index = row.index(value)
+                cause = f"{midas.readouts[index].header} is {quoted(record.values[index])}"
+                raise midas.table.error(record.line, f"{cause}, outside [0, 1]. {advice}")
         rows.append(row)
     return tuple(rows)

@@ -20,6 +20,7 @@ from logicfit.readers.table import Table, TableSource, read_table
 MAX_MEGABYTES = 250
 MAX_LINES = 1_000_000
 MAX_COLUMNS = 10_000
+MAX_CELLS = 20_000_000
 
 _SWITCHES = {
     **dict.fromkeys(("", "-", "false", "no", "off"), Decimal(0)),
@@ -201,6 +202,9 @@ def read_midas(
     table = read_table(source, r"^(TR|DA|DV)\s*:", "MIDAS columns such as TR:EGF, DA:ERK, DV:ERK")
     if len(table.header) > MAX_COLUMNS:
         raise InputError(f"{table.name}: there are more than the limit of {MAX_COLUMNS:,} columns")
+    separator = table.separator
+    if separator and isinstance(source, File) and source.content.count(ord(separator)) > MAX_CELLS:
+        raise InputError(f"{table.name}: there are more than the limit of {MAX_CELLS:,} cells")
     columns = read_columns(table, nodes, rename, ignore)
 
     def having(*roles: str) -> list[int]:
@@ -216,9 +220,12 @@ def read_midas(
     shared: dict[Cells, Cells] = {}
     records = []
     for line, cells in table.rows:
-        dose, time = doses(cells), times(cells)
+        dose, time, value = doses(cells), times(cells), values(cells)
+        # A row with neither time nor value, such as a footnote, measures nothing.
+        if not (any(value) or any(time)):
+            continue
         dose, time = shared.setdefault(dose, dose), shared.setdefault(time, time)
-        records.append(Record(line, dose, time, values(cells), rest(cells)))
+        records.append(Record(line, dose, time, value, rest(cells)))
     if not records:
         raise InputError(f"{table.name}: there are no rows under the header")
     notation = notation_of(chain(shared, (record.values for record in records)), table.separator)

@@ -38,7 +38,7 @@ def read_network(source: NetworkSource) -> Network:
         source = load_network(source)
     if isinstance(source, File):
         network = _read_file(source)
-        if not network.edges and len(network.nodes) < 2:
+        if not network.nodes:
             raise InputError(f"{source.name}: there are no edges, such as `EGF 1 EGFR`")
         return network
     if hasattr(source, "columns"):
@@ -54,7 +54,7 @@ def _read_file(file: File) -> Network:
         from logicfit.readers.workbook import read_sheets
 
         rows = next(iter(read_sheets(file).values()), iter(()))
-        fields = ((number, [c.strip() for c in cells if c.strip()]) for number, cells in rows)
+        fields = ((number, list(map(str.strip, cells))) for number, cells in rows)
         return read_edges(f"{file.name}, row", fields)
     try:
         if name.endswith((".sbml", ".xml")):
@@ -80,11 +80,17 @@ def _frame_rows(frame: Any) -> list[Row]:
             f"the frame's header, {' '.join(header)}, is an edge. Read the file with header=None"
         )
     named = [(0, header)] if {"source", "target"} < {name.lower() for name in header} else []
-    return named + rows
+    return named + [_filled(*row) for row in rows]
 
 
 def _edge_row(number: int, edge: object) -> Row:
     fields = list(edge) if isinstance(edge, Iterable) and not isinstance(edge, str) else []
     if len(fields) != 3 or not (isinstance(fields[0], str) and isinstance(fields[2], str)):
         raise InputError(f"edge {number}: {quoted(edge)} is not (source, sign, target)")
-    return number, list(map(str, fields))
+    return _filled(number, list(map(str, fields)))
+
+
+def _filled(number: int, fields: list[str]) -> Row:
+    if not all(fields):
+        raise InputError(f"edge {number}: {quoted(fields)} lacks its source, sign or target")
+    return number, fields

@@ -37,6 +37,8 @@ class Notation:
         """The number in a cell, or None if the cell says that it is missing."""
         if self.decimal_marks == "." and cell.replace(".", "", 1).isdecimal():
             return Decimal(cell)
+        if self.decimal_marks == "," and cell.replace(",", "", 1).isdecimal():
+            return Decimal(cell.replace(",", "."))
         if cell.lower() in MISSING:
             return None
         text = cell.replace("\N{MINUS SIGN}", "-")

@@ -144,7 +144,7 @@ def _text(element: Element) -> str:
     return (element.text or "").strip()
 
 
-def _exclusive(a: Formula, b: Formula) -> Formula:
+def _exclusive(a: Formula, b: Formula) -> Operation:
     return Operation("or", (Operation("and", (a, negation(b))), Operation("and", (negation(a), b))))
 
 

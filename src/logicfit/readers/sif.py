@@ -23,6 +23,8 @@ _HEADINGS = {
     **dict.fromkeys(("sign", "interaction", "effect", "relation", "type", "weight"), 1),
     **dict.fromkeys(("target", "to", "node2"), 2),
 }
+_PUNCTUATION = re.compile("[\"',;]")
+_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 _COMMENT = re.compile(r'("[^"]*")|(?:^|\s)#.*')
 
 
@@ -33,13 +35,16 @@ def sign_of(word: str) -> int | None:
 
 def read_sif(file: File) -> Network:
     """Read lines of a source, a sign and any number of targets. A name alone is a node."""
+    first_line = file.content[:100_000].partition(b"\n")[0]
+    if b"DA:" in first_line and b"DV:" in first_line and b"#" not in first_line:
+        raise InputError(f"{file.name}: this looks like MIDAS data. The network comes first")
     rows = [(number, _fields(line)) for number, line in enumerate(read_lines(file), 1)]
     network = read_edges(f"{file.name}, line", rows)
     nodes = set(network.nodes)
-    sources = {edge.source for edge in network.edges}
+    targets_only = nodes - {edge.source for edge in network.edges}
     for number, fields in rows:
         for target in fields[2:]:
-            if " " in target and target not in sources and nodes.issuperset(target.split()):
+            if " " in target and target in targets_only and nodes.issuperset(target.split()):
                 raise InputError(
                     f"{file.name}, line {number}: {quoted(target)} could be one target or several."
                     " Put tabs between targets, and no space in this name if it is one"
@@ -49,16 +54,19 @@ def read_sif(file: File) -> Network:
 
 def _fields(line: str) -> list[str]:
     """Split at tabs, which lets names hold spaces, or else at what sets a sign apart."""
-    line = (_COMMENT.sub(r"\1", line) if "#" in line else line).strip()
+    line = _COMMENT.sub(r"\1", line) if "#" in line else line
     words = line.split()
-    if len(words) == 3 and words[1] in ("1", "-1") and not any(mark in line for mark in "\"',;"):
+    if len(words) == 3 and words[1] in ("1", "-1") and not _PUNCTUATION.search(line):
         return words
+    spaced = " ".join(words)
     for separator in "\t;, ":
-        text = " ".join(words) if separator == " " else line
-        fields = [field for field in split(text, separator) if field]
-        if len(fields) > 2 and (_order(fields) or any(map(sign_of, fields[1:3]))):
+        fields = split(spaced if separator == " " else line, separator)
+        filled = list(filter(None, fields))
+        if len(filled) > 2 and (_order(filled) or any(map(sign_of, filled[1:3]))):
             return fields
-    return [field for field in split(" ".join(words).strip(",;"), " ") if field]
+    if len(fields) == 1 and not spaced.startswith('"'):
+        return split(spaced.replace(";", ","), ",")
+    return fields
 
 
 def _order(fields: list[str]) -> list[int] | None:
@@ -86,23 +94,33 @@ def read_edges(place: str, rows: Iterable[Row]) -> Network:
                     " inhibits, then the targets"
                 )
             for target in fields[2:]:
-                if len(fields) > 3 and sign_of(target):
-                    raise InputError(f"{quoted(target)} is a second sign. Write one source a line")
+                if len(fields) > 3 and _is_stray(target) and not _is_stray(fields[0]):
+                    raise InputError(
+                        f"{quoted(target)} stands among the targets. Write one source and one sign"
+                        " a line, and no further columns"
+                    )
                 lines.setdefault(Edge(valid_name(fields[0]), sign, valid_name(target)), number)
         except InputError as error:
             raise InputError(f"{place} {number}: {error}") from None
     return _without_and_nodes(place, lines, nodes)
 
 
+def _is_stray(field: str) -> bool:
+    """Whether a field is more likely a second sign, a weight or a reference than a node."""
+    return bool(sign_of(field) or _NUMBER.fullmatch(field))
+
+
 def _in_order(rows: Iterable[Row]) -> Iterator[Row]:
+    """Each row's source, sign and targets. Under a header, they are the columns that it names."""
     order = None
     for number, fields in rows:
-        if len(fields) > 2 and not sign_of(fields[1]) and (header := _order(fields)):
+        filled = list(filter(None, fields))
+        if len(filled) > 2 and not sign_of(filled[1]) and (header := _order(fields)):
             order = header
-        elif order and len(fields) > max(order):
+        elif order and len(filled) > 1 and len(fields) > max(order):
             yield number, [fields[index] for index in order]
-        elif any(fields):
-            yield number, fields
+        elif filled:
+            yield number, filled
 
 
 def _without_and_nodes(place: str, lines: dict[Edge, int], nodes: set[str]) -> Network:

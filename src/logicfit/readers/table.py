@@ -104,6 +104,9 @@ def _parse(name: str, lines: Iterator[str], separator: str, skipped: int) -> Ite
     line = skipped + 1
     try:
         for cells in reader:
+            spans_lines = skipped + reader.line_num > line
+            if spans_lines and any(cell.count(separator) >= len(cells) - 1 for cell in cells):
+                raise csv.Error("a cell runs on over whole rows")
             yield line, cells
             line = skipped + reader.line_num + 1
     except csv.Error as error:

@@ -81,5 +81,7 @@ def valid_dataset(dataset: Dataset, network: Network) -> Dataset:
 def _valid_value(value: object) -> Decimal | None:
     number = to_decimal(value)
     if number is not None and not 0 <= number <= 1:
-        raise InputError(f"{number:.6g} is outside [0, 1]. Raw data needs `logicfit.normalize`")
+        raise InputError(
+            f"{quoted(str(number))} is outside [0, 1]. Raw data needs `logicfit.normalize`"
+        )
     return number

@@ -6,9 +6,10 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from logicfit.errors import InputError
 from logicfit.readers.files import File, FilePath, name_of, open_bytes
@@ -29,8 +30,9 @@ def read_sheets(source: FilePath | File) -> dict[str, Iterator[tuple[int, list[s
             _check_size(name, zipfile.ZipFile(content))
         content.seek(0)
         book = CalamineWorkbook.from_filelike(content)
+        can_merge = not name.lower().endswith(".ods")
         sheets = {
-            sheet: book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+            sheet: _rows(book.get_sheet_by_name(sheet, load_merged_cells=can_merge), can_merge)
             for sheet in book.sheet_names
         }
     except InputError:
@@ -41,6 +43,16 @@ def read_sheets(source: FilePath | File) -> dict[str, Iterator[tuple[int, list[s
         sheet: enumerate((list(map(_text, cells)) for cells in rows), 1)
         for sheet, rows in sheets.items()
     }
+
+
+def _rows(sheet: CalamineSheet, can_merge: bool) -> Sequence[Sequence[object]]:
+    rows: Sequence[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    # A treatment merged over its replicates is stored in the first, and would be off in the rest.
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if can_merge else ():
+        for row in rows[top + 1 : bottom + 1]:
+            if column < len(row):
+                row[column] = rows[top][column]
+    return rows
 
 
 def _check_size(name: str, archive: zipfile.ZipFile) -> None:
