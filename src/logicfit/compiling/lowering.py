@@ -8,7 +8,8 @@ one condition shows about the table straight to every other condition.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import compress
 from math import gcd
 
@@ -21,9 +22,11 @@ from logicfit.values.bits import members, unpack
 
 
 def lower(problem: Problem) -> Program:
-    """The Program whose solutions are the problem's models, ranked by error and then size.
+    """The Program whose solutions are the problem's trimmed models, ranked by error, then size.
 
-    Its shown variables are the readouts' states, so enumeration gives one model for each *fit*.
+    A model is *trimmed* if every gate has a path to a readout. Trimming keeps a model's error and
+    does not add to its size. The shown variables are the states, so enumeration gives one model
+    for each *group*: the models that, once trimmed, give every node the same vector.
     """
     builder = Builder(len(problem.candidates))
     nodes, numbers = problem.nodes, presolve.states(problem)
@@ -34,9 +37,9 @@ def lower(problem: Problem) -> Program:
             for inputs, number in node.gates.items()
             for smaller in just_below(node, inputs)
         ]
-    _forbid_cycles(builder, problem)
-    if problem.settings.connected:
-        _connect(builder, problem)
+    uses = _uses(builder, problem)
+    _forbid_cycles(builder, problem, uses)
+    _connect(builder, problem, uses)
 
     variables: list[dict[int, int]] = [{} for _ in nodes]
     states: list[list[tuple[int, int]]] = [[] for _ in nodes]
@@ -56,7 +59,7 @@ def lower(problem: Problem) -> Program:
 
     error, base, unit = _error(problem, states)
     size = Sum(tuple((len(g.inputs), number) for number, g in enumerate(problem.candidates, 1)))
-    shown = {v for node, own in zip(nodes, states, strict=True) if node.readout for v, _ in own}
+    shown = {variable for own in states for variable, _ in own}
     wiring = Wiring(problem, tuple(map(tuple, states)), base, unit)
     return builder.build((error, size), sorted(shown), wiring)
 
@@ -133,33 +136,41 @@ class _Covers(dict[int, int]):
         self.builder.clauses += [(-state, *firing), *((state, -fires) for fires in firing)]
 
 
-def _uses(builder: Builder, problem: Problem, target: int, source: int) -> int:
-    """A literal that is true where a gate of the target has the source as an input."""
-    node = problem.nodes[target]
-    bits = sum(1 << at for at, (other, _) in enumerate(node.inputs) if other == source)
-    return builder.any_of([number + 1 for inputs, number in node.gates.items() if inputs & bits])
+def _uses(builder: Builder, problem: Problem) -> Callable[[int, int], int]:
+    """Makes the literal that is true where a source is an input of some gate on a target."""
+
+    @cache
+    def uses(source: int, target: int) -> int:
+        node = problem.nodes[target]
+        bits = sum(1 << at for at, (other, _) in enumerate(node.inputs) if other == source)
+        return builder.any_of([n + 1 for inputs, n in node.gates.items() if inputs & bits])
+
+    return uses
 
 
-def _forbid_cycles(builder: Builder, problem: Problem) -> None:
+def _forbid_cycles(builder: Builder, problem: Problem, uses: Callable[[int, int], int]) -> None:
     for component in problem.components:
         inside = set(component)
         for target in component:
             for source in sorted(inside.intersection(dict(problem.nodes[target].inputs))):
-                builder.arcs.append(Arc(_uses(builder, problem, target, source), source, target))
+                builder.arcs.append(Arc(uses(source, target), source, target))
 
 
-def _connect(builder: Builder, problem: Problem) -> None:
-    nodes = problem.nodes
-    driven = [builder.any_of([number + 1 for number in node.gates.values()]) for node in nodes]
-    users: list[list[int]] = [[] for _ in nodes]
-    for target, node in enumerate(nodes):
+def _connect(builder: Builder, problem: Problem, uses: Callable[[int, int], int]) -> None:
+    """A node with a gate is a readout or in use. If `connected`, one in use has a gate too."""
+    targets: list[list[int]] = [[] for _ in problem.nodes]
+    for target, node in enumerate(problem.nodes):
         for source in dict(node.inputs):
-            if nodes[source].forced is None:
-                users[source].append(_uses(builder, problem, target, source))
-    for node, has_gate, uses in zip(nodes, driven, users, strict=True):
-        builder.clauses += [(-use, has_gate) for use in uses]
-        if not node.readout:
-            builder.clauses.append((-has_gate, *uses))
+            targets[source].append(target)
+    connected = problem.settings.connected
+    for source, node in enumerate(problem.nodes):
+        if node.forced is None and (connected or not node.readout):
+            driven = builder.any_of([number + 1 for number in node.gates.values()])
+            used = [uses(source, target) for target in targets[source]]
+            if connected:
+                builder.clauses += [(-use, driven) for use in used]
+            if not node.readout:
+                builder.clauses.append((-driven, *used))
 
 
 def _error(problem: Problem, states: Sequence[Sequence[tuple[int, int]]]) -> tuple[Sum, int, int]:

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
-    from logicfit.compiling.wiring import Wiring
     from logicfit.compiling.problem import Problem
+    from logicfit.compiling.wiring import Wiring
 
 Solution = frozenset[int]
 """The variables that are true."""

@@ -9,6 +9,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from logicfit.compiling.program import Program, Solution
+from logicfit.compiling.settings import amount, whole_number
+
+_LONGEST = 1e9
 
 
 class Stopped(Exception):
@@ -51,6 +54,16 @@ class Run:
         self.tick()
         if self.remaining == 0:
             raise Stopped
+
+
+def start_run(time_limit: float | None = None, threads: int = 1, seed: int = 0) -> Run:
+    """A run whose time starts now, from a user's arguments."""
+    seconds = None if time_limit is None else float(amount("time_limit", time_limit))
+    return Run(
+        None if seconds is None else time.monotonic() + min(seconds, _LONGEST),
+        whole_number("threads", threads, 1),
+        whole_number("seed", seed, 0),
+    )
 
 
 class Backend(ABC):

@@ -82,19 +82,15 @@ class Model:
         """
         values = {node: on & ~inhibitors.get(node, false) for node, on in stimuli.items()}
         for target, gates in self.rules.items():
-            if target in stimuli:
-                continue
-            value = false
-            for gate in gates:
-                fires = true
-                for source, sign in gate.inputs:
-                    seen = values.get(source, false)
-                    fires &= seen if sign > 0 else ~seen
-                value |= fires
-            values[target] = value & ~inhibitors.get(target, false)
+            if target not in stimuli:
+                values[target] = any_fires(gates, values, false, true) & ~inhibitors.get(
+                    target, false
+                )
         return values
 
-    def simulate(self, stimuli: Iterable[str] = (), inhibitors: Iterable[str] = ()) -> dict[str, int]:
+    def simulate(
+        self, stimuli: Iterable[str] = (), inhibitors: Iterable[str] = ()
+    ) -> dict[str, int]:
         """The value, 0 or 1, of the model's nodes when these stimuli and inhibitors are applied."""
         values = self.propagate(_applied(stimuli), _applied(inhibitors), 0, 1)
         nodes = {*values, *(source for gate in self.gates for source, _ in gate.inputs)}
@@ -111,6 +107,18 @@ class Model:
 
     def __repr__(self) -> str:
         return f"Model({', '.join(map(str, self))})"
+
+
+def any_fires(gates: Iterable[Gate], values: Mapping[str, B], false: B, true: B) -> B:
+    """The OR of these gates, where a node that `values` lacks is `false`."""
+    value = false
+    for gate in gates:
+        fires = true
+        for source, sign in gate.inputs:
+            seen = values.get(source, false)
+            fires &= seen if sign > 0 else ~seen
+        value |= fires
+    return value
 
 
 def _applied(names: Iterable[str]) -> dict[str, int]:

@@ -12,7 +12,7 @@ from typing import TextIO
 @contextmanager
 def atomic(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     """Open a UTF-8 text file that replaces `path` only once it is whole. Makes missing folders."""
-    target = Path(path)
+    target = Path(path).expanduser()
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
@@ -21,3 +21,11 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[TextIO]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def prepare_folder(path: str | os.PathLike[str]) -> None:
+    """Make a folder for output, or raise if nothing can be written there."""
+    folder = Path(path).expanduser()
+    folder.mkdir(parents=True, exist_ok=True)
+    if not os.access(folder, os.W_OK):
+        raise PermissionError(f"cannot write in {folder}")

@@ -1,0 +1,126 @@
+"""The options that several commands share, each set with the keywords that it stands for."""
+
+from __future__ import annotations
+
+import argparse
+from dataclasses import fields
+from typing import Any
+
+from logicfit.compiling.settings import COMPRESSIONS, DISCRETIZATIONS, Settings
+
+
+def add_problem_options(parser: argparse.ArgumentParser) -> None:
+    """What counts as a model, and how it is scored."""
+    group = parser.add_argument_group("the problem")
+    group.add_argument(
+        "--discretization",
+        choices=DISCRETIZATIONS,
+        default=Settings.discretization,
+        help="how values become integers (default: %(default)s)",
+    )
+    group.add_argument(
+        "--factor",
+        metavar="N",
+        type=int,
+        default=Settings.factor,
+        help="the scale of the discretized values (default: %(default)s)",
+    )
+    group.add_argument(
+        "--length",
+        metavar="N",
+        type=int,
+        default=0,
+        help="the most inputs of a gate (default: any)",
+    )
+    group.add_argument(
+        "--connected", action="store_true", help="only models with no loose ends, as in caspo"
+    )
+    group.add_argument(
+        "--compress",
+        choices=COMPRESSIONS,
+        default=Settings.compress,
+        help="how to remove nodes that are neither cue nor readout (default: %(default)s)",
+    )
+    group.add_argument(
+        "--no-presolve",
+        dest="presolve",
+        action="store_false",
+        help="solve without folding constants and merging states",
+    )
+
+
+def add_tolerance_options(parser: argparse.ArgumentParser) -> None:
+    """How far from the optimum the family reaches."""
+    group = parser.add_argument_group("the family")
+    group.add_argument(
+        "--fit",
+        metavar="F",
+        default="0",
+        help="more error, as a share of the optimum's: 0.02 is 2%%",
+    )
+    group.add_argument("--fit-abs", metavar="N", default="0", help="more error, in its own units")
+    group.add_argument("--size", metavar="N", type=int, default=0, help="more size")
+
+
+def settings_keywords(args: argparse.Namespace) -> dict[str, Any]:
+    """Those of the two sets above that the command has, as keywords of `Settings` or `learn`."""
+    return {
+        field.name: getattr(args, field.name) for field in fields(Settings) if field.name in args
+    }
+
+
+def add_backend_options(parser: argparse.ArgumentParser) -> None:
+    """Which solver to use."""
+    group = parser.add_argument_group("the solver")
+    group.add_argument(
+        "--backend", metavar="NAME", default="asp", help="see `logicfit backends` (default: asp)"
+    )
+    group.add_argument(
+        "--set",
+        metavar="KEY=VALUE",
+        type=_assignment,
+        action="append",
+        default=[],
+        help="an option of the backend (repeatable)",
+    )
+
+
+def backend_keywords(args: argparse.Namespace) -> dict[str, Any]:
+    return {"backend": args.backend, "options": dict(args.set)}
+
+
+def add_run_options(parser: argparse.ArgumentParser) -> None:
+    """The limits of a search."""
+    group = parser.add_argument_group("the search")
+    group.add_argument(
+        "--time-limit", metavar="SECONDS", type=float, help="then stop and keep what was found"
+    )
+    group.add_argument("--threads", metavar="N", type=int, default=1, help="(default: 1)")
+    group.add_argument("--seed", metavar="N", type=int, default=0, help="(default: 0)")
+
+
+def run_keywords(args: argparse.Namespace) -> dict[str, Any]:
+    return {"time_limit": args.time_limit, "threads": args.threads, "seed": args.seed}
+
+
+def add_family_arguments(parser: argparse.ArgumentParser, setup: bool = True) -> None:
+    """The arguments of `read_family`."""
+    parser.add_argument(
+        "networks",
+        metavar="NETWORKS",
+        help="networks.csv, behaviors.csv, or a folder that `learn --out` wrote",
+    )
+    if setup:
+        parser.add_argument(
+            "setup",
+            metavar="SETUP",
+            nargs="?",
+            help="setup.json (default: the one beside NETWORKS)",
+        )
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not (key and equals):
+        raise argparse.ArgumentTypeError(f"expected KEY=VALUE, not {text!r}")
+    return key.strip().replace("-", "_"), value.strip()

@@ -1,0 +1,94 @@
+"""caspo's files of a family: networks.csv or behaviors.csv, and setup.json."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from math import isfinite
+from typing import Any, NamedTuple, TypeAlias
+
+from logicfit.errors import InputError
+from logicfit.readers.files import FilePath, name_of, read_lines
+from logicfit.readers.messages import quoted
+from logicfit.readers.table import Table, TableSource, read_table
+from logicfit.values.dataset import Setup
+from logicfit.values.labels import parse_label
+from logicfit.values.model import Gate
+
+SetupSource: TypeAlias = FilePath | Setup | Mapping[str, Any]
+_SCORES = ("mse", "size", "error", "networks")
+
+
+class Row(NamedTuple):
+    """One model: its gates as bits, and how many models it stands for."""
+
+    selection: int
+    mse: float | None
+    weight: int
+
+
+def read_json(path: FilePath) -> Any:
+    """The content of a JSON file."""
+    try:
+        return json.loads("".join(read_lines(path)))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{name_of(path)}, line {error.lineno}: not JSON: {error.msg}") from None
+
+
+def read_setup(source: SetupSource) -> Setup:
+    """The stimuli, inhibitors and readouts, from a setup.json or its content."""
+    if isinstance(source, Setup):
+        return source
+    content = source if isinstance(source, Mapping) else read_json(source)
+    where = "the setup" if isinstance(source, Mapping) else name_of(source)
+    lists = []
+    for role in "stimuli", "inhibitors", "readouts":
+        names = content.get(role) if isinstance(content, Mapping) else None
+        if not (isinstance(names, list | tuple) and all(isinstance(name, str) for name in names)):
+            raise InputError(f'{where}: "{role}" must be a list of names')
+        lists.append(tuple(dict.fromkeys(name.strip() for name in names)))
+    return Setup(*lists)
+
+
+def read_networks(source: TableSource) -> tuple[tuple[Gate, ...], Iterator[Row]]:
+    """The gates that head the columns, and the rows as they are asked for."""
+    table = read_table(source, r"<-|^(mse|size|networks)$", "gates such as g<-!c+e")
+    scores = {name.lower(): at for at, name in enumerate(table.header) if name.lower() in _SCORES}
+    # A column with no name is the index that pandas or R writes.
+    columns = [at for at, name in enumerate(table.header) if name and name.lower() not in _SCORES]
+    try:
+        gates = tuple(parse_label(table.header[at]) for at in columns)
+    except InputError as error:
+        raise InputError(f"{table.name}: the column {error}") from None
+    if twice := [gate for gate, times in Counter(gates).items() if times > 1]:
+        raise InputError(f"{table.name}: the gate {twice[0]} heads two columns")
+    return gates, _rows(table, columns[::-1], scores)
+
+
+def _rows(table: Table, columns: list[int], scores: dict[str, int]) -> Iterator[Row]:
+    def score(name: str) -> float | None:
+        if name not in scores or not cells[scores[name]]:
+            return None
+        return _number(table, line, scores[name], cells)
+
+    for line, cells in table.rows:
+        flags = list(map(cells.__getitem__, columns))
+        if not {"0", "1"}.issuperset(flags):
+            flags = [f"{_number(table, line, at, cells):g}" for at in columns]
+            for at, flag in zip(columns, flags, strict=True):
+                if flag not in ("0", "1"):
+                    raise table.error(line, f"{table.header[at]} is {flag}, not 0 or 1")
+        weight = score("networks")
+        if weight is not None and (weight < 1 or weight % 1):
+            raise table.error(line, f"networks is {weight:g}, not a number of models")
+        yield Row(int("".join(["0", *flags]), 2), score("mse"), int(weight or 1))
+
+
+def _number(table: Table, line: int, at: int, cells: list[str]) -> float:
+    try:
+        if isfinite(value := float(cells[at].replace(",", "."))):
+            return value
+    except ValueError:
+        pass
+    raise table.error(line, f"{table.header[at]} is {quoted(cells[at])}, not a number")
