@@ -174,13 +174,17 @@ def check(
     discretization: str = Settings.discretization,
     factor: int = Settings.factor,
     length: int = Settings.length,
+    connected: bool = Settings.connected,
     compress: str = Settings.compress,
+    presolve: bool = Settings.presolve,
 ) -> Overview:
     """Read a network and its data as `learn` would, and describe them without solving.
 
     The arguments are those of `learn`.
     """
-    settings = Settings(discretization, factor, length, compress=compress)
+    settings = Settings(
+        discretization, factor, length, connected=connected, compress=compress, presolve=presolve
+    )
     inputs = read_inputs(network, data, time, cell_line=cell_line, rename=rename, ignore=ignore)
     return Overview(inputs, compile_problem(inputs.network, inputs.dataset, settings))
 
