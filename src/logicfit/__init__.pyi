@@ -1,3 +1,6 @@
+from .analyses.predictions import Predictions as Predictions
+from .analyses.predictions import classify as classify
+from .analyses.predictions import predict as predict
 from .checking import Overview as Overview
 from .checking import check as check
 from .compiling.cnf import to_cnf as to_cnf
@@ -35,5 +38,6 @@ from .values.model import Input as Input
 from .values.model import Model as Model
 from .values.network import Edge as Edge
 from .values.network import Network as Network
+from .writers.models import export_model as export_model
 
 __version__: str

@@ -11,7 +11,7 @@ from textwrap import indent
 
 from logicfit.cli import settings
 from logicfit.cli.inputs import add_input_arguments, input_keywords
-from logicfit.cli.output import add_json_option, exit_status, notify, show
+from logicfit.cli.output import add_json_option, announce_written, exit_status, notify, show
 from logicfit.cli.progress import ProgressLine, figure
 from logicfit.compiling.problem import Problem
 from logicfit.learning import MAX_MODELS, learn
@@ -95,8 +95,7 @@ def run(args: argparse.Namespace) -> int:
     show(args, result.summary(), "" if args.json else describe(result))
     if args.json and result.stopped:
         notify([f"incomplete: {_ADVICE.get(result.stopped, result.stopped)}"])
-    if written:
-        print(f"Wrote {', '.join(map(str, written))}", file=sys.stderr)
+    announce_written(written)
     return exit_status(result.stopped)
 
 

@@ -20,6 +20,17 @@ def notify(notices: Iterable[str]) -> None:
         print(f"note: {notice}", file=sys.stderr)
 
 
+def warn_if_incomplete(complete: bool | None) -> None:
+    """Say so where an analysis rests on part of a family."""
+    if complete is False:
+        notify(["the family is marked incomplete, so this holds for the models found only"])
+
+
+def announce_written(paths: Iterable[object]) -> None:
+    if names := ", ".join(map(str, paths)):
+        print(f"Wrote {names}", file=sys.stderr)
+
+
 def show(args: argparse.Namespace, summary: Mapping[str, object], text: str) -> None:
     """Print the result: the summary under `--json`, and otherwise the text."""
     print(json.dumps(summary, allow_nan=False) if args.json else text)

@@ -21,6 +21,7 @@ from logicfit.values.bits import members, pack, unpack
 from logicfit.values.dataset import Condition, Dataset
 from logicfit.values.model import Gate
 from logicfit.values.network import Network
+from logicfit.values.simulation import Plate
 
 
 class Node(NamedTuple):
@@ -93,9 +94,9 @@ class Problem:
         return _costs(self.network, self.dataset, self.conditions, "exact", 1)
 
     @cached_property
-    def everywhere(self) -> int:
-        """The vector that is 1 in every condition."""
-        return (1 << len(self.conditions)) - 1
+    def plate(self) -> Plate:
+        """The conditions, ready for simulation."""
+        return Plate(self.dataset.setup, self.conditions)
 
     @property
     def least_error(self) -> int:
@@ -152,10 +153,7 @@ def compile_problem(network: Network, dataset: Dataset, settings: Settings) -> P
         network = compress_network(network, setup, settings.compress)
     gates = candidates(network, setup, settings.length)
     conditions = tuple(sorted(set(dataset.conditions)))
-    everywhere = (1 << len(conditions)) - 1
-    applied = [pack(column) for column in zip(*conditions, strict=True)]
-    stimuli = dict(zip(setup.stimuli, applied, strict=False))
-    inhibited = dict(zip(setup.inhibitors, applied[len(setup.stimuli) :], strict=False))
+    plate = Plate(setup, conditions)
     numbers = {name: number for number, name in enumerate(network.nodes)}
     own = {
         target: list(group)
@@ -166,13 +164,13 @@ def compile_problem(network: Network, dataset: Dataset, settings: Settings) -> P
     for name in network.nodes:
         inputs = [gate.inputs[0] for _, gate in own.get(name, ()) if len(gate.inputs) == 1]
         bit = {one: 1 << position for position, one in enumerate(inputs)}
-        allowed = everywhere & ~inhibited.get(name, 0)
+        allowed = plate.everywhere & ~plate.inhibitors.get(name, 0)
         nodes.append(
             Node(
                 name,
                 tuple((numbers[source], sign) for source, sign in inputs),
                 {sum(map(bit.__getitem__, g.inputs)): number for number, g in own.get(name, ())},
-                stimuli[name] & allowed if name in stimuli else None,
+                plate.stimuli[name] & allowed if name in plate.stimuli else None,
                 allowed,
                 name in readouts,
             )

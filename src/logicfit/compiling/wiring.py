@@ -61,11 +61,8 @@ def simulate(problem: Problem, selection: int) -> list[int]:
     """
     model = Model(frozenset(problem.candidates[number] for number in members(selection)))
     _check(problem, model)
-    nodes, everywhere = problem.nodes, problem.everywhere
-    stimuli = {node.name: node.forced for node in nodes if node.forced is not None}
-    inhibited = {node.name: everywhere ^ node.allowed for node in nodes}
-    values = model.propagate(stimuli, inhibited, 0, everywhere)
-    return [values.get(node.name, 0) for node in nodes]
+    values = problem.plate.values(model)
+    return [values.get(name, 0) for name in problem.network.nodes]
 
 
 def _check(problem: Problem, model: Model) -> None:

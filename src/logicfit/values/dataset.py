@@ -19,6 +19,15 @@ class Setup:
         """The stimuli, then the inhibitors: the order of the numbers in a condition."""
         return self.stimuli + self.inhibitors
 
+    @property
+    def headers(self) -> list[str]:
+        """The cues' columns: `TR:EGF` and `TR:MEKi`, with the role in full where `i` misleads."""
+        names = {*self.cues, *self.readouts}
+        return [
+            *(f"TR:{n}:Stimuli" if n.endswith("i") else f"TR:{n}" for n in self.stimuli),
+            *(f"TR:{n}:Inhibitors" if f"{n}i" in names else f"TR:{n}i" for n in self.inhibitors),
+        ]
+
 
 Condition = tuple[int, ...]
 """For each of a setup's cues, 1 if the stimulus or the inhibitor is applied and 0 if not."""
