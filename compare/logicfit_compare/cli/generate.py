@@ -1,0 +1,84 @@
+"""Make a benchmark instance: a gold model, and its simulated data with noise."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from logicfit.cli.output import add_json_option, exit_status, show
+from logicfit.errors import InputError
+from logicfit.families.stored import read_family
+from logicfit.learning import learn
+from logicfit.readers.files import refuse_overwriting
+from logicfit.readers.messages import count
+from logicfit_compare.generation.instances import FILES, generate
+from logicfit_compare.generation.networks import KINDS
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("network", metavar="PKN", nargs="?", help="the network (default: a random one)")
+    add("--setup", metavar="FILE", help="a setup.json with PKN's cues and readouts")
+    add("--kind", choices=KINDS, help="of the random network (default: signalling)")
+    add("--nodes", metavar="N", type=int, help="of the random network (default: 30)")
+    add("--conditions", metavar="N", type=int, help="draw this many random conditions")
+    add("--noise", metavar="S", default="0.1", help="the standard deviation (default: 0.1)")
+    add("--seed", metavar="N", type=int, default=0, help="(default: 0)")
+    add("--out", metavar="DIR", help=f"write {', '.join(FILES)} here")
+    add(
+        "--recovery",
+        metavar="NETWORKS",
+        nargs="?",
+        const=True,
+        help="compare this family, or else the optimal one, with the gold model",
+    )
+    add_json_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if not (args.out or args.recovery):
+        raise InputError("give --out DIR to write the instance, or --recovery to learn from it")
+    if args.out:
+        refuse_overwriting([Path(args.out, name) for name in FILES], [args.network, args.setup])
+    keywords = {key: getattr(args, key) for key in ("kind", "nodes", "conditions", "noise", "seed")}
+    instance = generate(args.network, args.setup, **keywords)
+    network, dataset, gold = instance.network, instance.dataset, instance.gold
+    if args.out:
+        print(f"Wrote {', '.join(map(str, instance.save(args.out)))}", file=sys.stderr)
+    summary: dict[str, Any] = {
+        "nodes": len(network.nodes),
+        "edges": len(network.edges),
+        "conditions": len(dataset.conditions),
+        **{role: len(names) for role, names in asdict(dataset.setup).items()},
+        "size": gold.size,
+        "gold": list(map(str, gold)),
+    }
+    lines = [
+        f"Network: {count(len(network.nodes), 'node')}, {count(len(network.edges), 'edge')}",
+        f"Data:    {count(dataset.observations, 'observation')} in"
+        f" {count(len(dataset.conditions), 'condition')}, noise {args.noise}",
+        f"Gold:    {count(len(gold.gates), 'gate')}, size {gold.size}",
+    ]
+    stopped = None
+    if args.recovery is True:
+        result = learn(network, dataset, compress="none", count=True)
+        family, stopped = result.family, result.stopped
+    elif args.recovery:
+        family = read_family(args.recovery, dataset.setup)
+    if args.recovery and not stopped:
+        from logicfit_compare.generation.recovering import recovery
+
+        found = recovery(family, gold)
+        summary["recovery"] = {"models": family.total, **asdict(found)}
+        lines += [
+            f"\nRecovery by {count(family.total, 'model')}:",
+            f"  {found.precision:7.2%}  of their gates are gold",
+            f"  {found.recall:7.2%}  of the gold gates are in a model, on average",
+            f"  {found.equivalent:7.2%}  of them behave exactly as the gold model",
+            f"  {found.accuracy:7.2%}  of their predictions are right, over all conditions",
+        ]
+    show(args, summary, "\n".join(lines))
+    return exit_status(stopped)
