@@ -12,6 +12,7 @@ from .compiling.settings import Settings as Settings
 from .errors import CheckError as CheckError
 from .errors import InputError as InputError
 from .errors import LogicfitError as LogicfitError
+from .examples import example as example
 from .families.behaviors import Behavior as Behavior
 from .families.family import Family as Family
 from .families.stored import read_family as read_family

@@ -1,0 +1,56 @@
+"""Learn from the two shipped examples: the paper's toy and a simulated signalling study."""
+
+from __future__ import annotations
+
+import argparse
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+from logicfit.cli.learn import announce, describe
+from logicfit.cli.output import add_json_option, exit_status, show
+from logicfit.examples import copy_examples, example
+from logicfit.learning import learn
+
+_RUNS: dict[str, tuple[str, dict[str, Any]]] = {
+    "toy": ("The toy of Videla et al.", {"discretization": "floor", "factor": 10}),
+    "signalling": ("Growth factor and cytokine signalling, on simulated data", {"fit": "0.05"}),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", metavar="DIR", help="copy the examples' files here, with a report on each"
+    )
+    add_json_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.out:
+        copy_examples(args.out)
+    summaries = {}
+    for name, (title, settings) in _RUNS.items():
+        files, folder = example(name), Path(args.out or ".", name).expanduser()
+        if not args.json:
+            words = [str(folder / files.network.name), str(folder / files.data.name)]
+            words += [word for key, value in settings.items() for word in (f"--{key}", str(value))]
+            print(f"== {title}\n$ logicfit learn {shlex.join(words)} --behaviors", flush=True)
+        result = learn(files.network, files.data, **settings, behaviors=True, on_read=announce)
+        summaries[name] = result.summary()
+        if not args.json:
+            print(f"{describe(result)}\n", flush=True)
+        if result.stopped:
+            return exit_status(result.stopped)
+        if args.out:
+            from logicfit.reporting import report
+
+            report(result, folder / "report.html")
+            print(f"Wrote {folder}: the files, and report.html", file=sys.stderr)
+    last = (
+        f"Open {folder / 'report.html'} in a browser, or run the commands above yourself."
+        if args.out
+        else "`logicfit demo --out DIR` gives you these files, and a report on each."
+    )
+    show(args, summaries, last)
+    return 0

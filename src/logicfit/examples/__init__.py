@@ -1,0 +1,61 @@
+"""Two small studies to try logicfit on. The README.md in each folder says what is in it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from logicfit.errors import InputError
+from logicfit.readers.files import FilePath
+from logicfit.writers.files import atomic
+
+EXAMPLES = ("toy", "signalling")
+
+
+@dataclass(frozen=True)
+class Example:
+    """The files of an example. The toy has no raw data and no scenarios."""
+
+    folder: Path
+
+    @property
+    def network(self) -> Path:
+        return self.folder / "network.sif"
+
+    @property
+    def data(self) -> Path:
+        """Normalized data, ready for `learn`."""
+        return self.folder / "data.csv"
+
+    @property
+    def raw(self) -> Path:
+        """Intensities, for `normalize`."""
+        return self.folder / "raw.csv"
+
+    @property
+    def scenarios(self) -> Path:
+        """Constraints and goals, for `control`."""
+        return self.folder / "scenarios.csv"
+
+
+def example(name: str = "signalling") -> Example:
+    """The paths of a shipped example: the paper's `toy`, or the simulated `signalling` study."""
+    if name not in EXAMPLES:
+        raise InputError(f"there is no example {name!r}: choose from {', '.join(EXAMPLES)}")
+    return Example(Path(__file__).with_name(name))
+
+
+def copy_examples(folder: FilePath) -> list[Path]:
+    """Copy each example into a folder of its name. A file that differs is never overwritten."""
+    copies = {
+        Path(folder, name, path.name).expanduser(): path.read_text(encoding="utf-8")
+        for name in EXAMPLES
+        for path in sorted(example(name).folder.iterdir())
+    }
+    for path, text in copies.items():
+        if path.exists() and path.read_bytes() != text.encode():
+            raise InputError(f"{path} exists and is not the example's. Choose another folder")
+    for path, text in copies.items():
+        with atomic(path) as file:
+            file.write(text)
+    return list(copies)
