@@ -1,0 +1,9 @@
+from .brute_force import Truth as Truth
+from .brute_force import oracle as oracle
+from .checks import assert_matches_oracle as assert_matches_oracle
+from .conformance import Conformance as Conformance
+from .definitions import Judge as Judge
+from .instances import Instance as Instance
+from .instances import random_instance as random_instance
+from .programs import all_solutions as all_solutions
+from .programs import random_program as random_program
