@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 
 import clingo
 
-from logicfit import Backend, InputError, Program, Run, Solution, hookimpl
+from logicfit import Backend, InputError, Program, Run, Solution, Stopped, hookimpl
+from logicfit.compiling.program import Bound
+from logicfit.solving.cores import tighten
 from logicfit.writers.asp import MAX_INTEGER, asp_text
 from logicfit_backends import aspif
-from logicfit_backends.clingo_runs import VERSION, answers, control
+from logicfit_backends.clingo_runs import TICK, VERSION, answers, control
 
 
 @dataclass
@@ -46,9 +48,25 @@ class Asp(Backend):
             return next(optima, None)
 
     def enumerate(self, program: Program, run: Run) -> Generator[Solution, None, None]:
-        return self.optima(replace(program, objectives=()), run)
+        ranked = [bound for bound in program.bounds if bound.total in program.objectives]
+        if self.input == "text" or not self.strategy.startswith("usc"):
+            ranked = []
+        others = tuple(bound for bound in program.bounds if bound not in ranked)
+        solver = self._solver(replace(program, objectives=(), bounds=others), run)
+        session = _Session(solver, run, program.variables)
+        for bound in ranked:
+            session.require(tighten(bound, session))
+        yield from answers(solver, run, _numbers)
 
     def optima(self, program: Program, run: Run) -> Generator[Solution, None, None]:
+        def on_lower(costs: Sequence[int]) -> None:
+            # clingo drops an objective that has no terms, and the next one takes its place.
+            if program.objectives[0].terms:
+                run.bound(costs[0])
+
+        yield from answers(self._solver(program, run), run, _numbers, on_lower=on_lower)
+
+    def _solver(self, program: Program, run: Run) -> clingo.Control:
         solver = control(
             run, "--opt-mode=optN", f"--opt-strategy={self.strategy}", "--project=project"
         )
@@ -58,13 +76,42 @@ class Asp(Backend):
         else:
             solver.add(f"{asp_text(program)}#show V : holds(V), V = 1..{reported}.")
             solver.ground()
+        return solver
 
-        def on_lower(costs: Sequence[int]) -> None:
-            # clingo drops an objective that has no terms, and the next one takes its place.
-            if program.objectives[0].terms:
-                run.bound(costs[0])
 
-        yield from answers(solver, run, _numbers, on_lower=on_lower)
+@dataclass
+class _Session:
+    """A loaded program, to which bounds are added as cores rewrite them."""
+
+    solver: clingo.Control
+    run: Run
+    variables: int
+
+    def refute(self, false: Sequence[int]) -> Sequence[int] | None:
+        assumed = [-literal for literal in false]
+        with self.solver.solve(assumed, yield_=True, async_=True) as handle:
+            while not handle.wait(TICK):
+                self.run.check()
+            self.run.check()
+            if handle.model() is not None:
+                return None
+            if not handle.get().unsatisfiable:
+                raise Stopped("solver")
+            return [-literal for literal in handle.core()]
+
+    def at_least(self, count: int, literals: Sequence[int]) -> int:
+        self.variables += 1
+        with self.solver.backend() as rules:
+            rules.add_weight_rule([self.variables], count, [(literal, 1) for literal in literals])
+        return self.variables
+
+    def require(self, bound: Bound) -> None:
+        terms = [(literal, min(weight, bound.limit + 1)) for weight, literal in bound.total.terms]
+        with self.solver.backend() as rules:
+            if bound.limit < 0:
+                rules.add_rule([])
+            elif bound.limit < bound.total.most:
+                rules.add_weight_rule([], bound.limit + 1, terms)
 
 
 def _numbers(symbols: Sequence[clingo.Symbol]) -> Solution:

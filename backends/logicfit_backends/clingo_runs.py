@@ -10,7 +10,7 @@ from logicfit import Run, Solution, Stopped
 
 VERSION = f"clingo {clingo.__version__}"
 MAX_THREADS = 64
-_TICK = 0.05
+TICK = 0.05
 
 
 def control(run: Run, *arguments: str) -> clingo.Control:
@@ -41,7 +41,7 @@ def answers(
     with solver.solve(yield_=True, async_=True, on_unsat=on_lower) as handle:
         try:
             while True:
-                while not handle.wait(_TICK):
+                while not handle.wait(TICK):
                     report()
                     run.check()
                 if (model := handle.model()) is None:

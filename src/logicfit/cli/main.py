@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -31,6 +32,9 @@ COMMANDS = (
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A Greek letter in a name must not end the run where the terminal cannot show it.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         args = _parser(words[0] if words else "").parse_args(words)
         status: int = args.run(args)

@@ -28,7 +28,7 @@ def candidates(network: Network, setup: Setup, length: int = 0) -> tuple[Gate, .
         if source != target and target not in stimuli:
             inputs.setdefault(target, []).append(Input(source, sign))
     _refuse_too_many(inputs, length)
-    found = set()
+    found: set[Gate] = set()
     for target, offered in inputs.items():
         sources = len({source for source, _ in offered})
         for size in range(1, min(length or sources, sources) + 1):

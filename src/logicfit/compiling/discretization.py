@@ -25,7 +25,7 @@ def scale(columns: Sequence[Column], method: str, factor: int) -> int:
     if method == "exact":
         # An exact sum has as many decimal places as the longest of its terms.
         with decimal.localcontext(EXACT):
-            total = sum((sum(filter(None, column)) for column in columns), Decimal(0))
+            total = sum((sum(filter(None, column), Decimal(0)) for column in columns), Decimal(0))
         return int(10 ** -int(total.as_tuple().exponent))
     return 1 if method == "binary" else factor
 

@@ -61,7 +61,7 @@ def lay_out(candidates: Sequence[Gate], readouts: Iterable[str]) -> Layout:
     order = _order(feeding, components)
     names = (*(targets[node] for node in order), *sorted(set().union(*inputs) - numbers.keys()))
     bit = {name: 1 << position for position, name in enumerate(names)}
-    loops = {}
+    loops: dict[int, int] = {}
     for component in components:
         loops |= dict.fromkeys(component, sum(bit[targets[node]] for node in component))
     return Layout(

@@ -65,7 +65,7 @@ def read_columns(
         old = next((spelling for spelling in spellings if spelling in rename), None)
         if old is not None and prefix in ("TR", "DV"):
             body = _renamed(prefix, body, rename[old], is_stem=spellings.index(old) == 3)
-        columns.append(_column(table, header, prefix, body, nodes))
+        columns.append(read_column(table, header, prefix, body, nodes))
     for option, names in (("--rename", rename), ("--ignore", ignore)):
         for name in sorted(set(names) - used):
             raise InputError(f"{option}: {table.name} has no column {name}{nearest(name, used)}")
@@ -102,7 +102,7 @@ def _renamed(prefix: str, body: str, new: str, *, is_stem: bool) -> str:
     return f"{name}:{role}" if role else name
 
 
-def _column(
+def read_column(
     table: Table, header: str, prefix: str, body: str, nodes: Collection[str] | None
 ) -> Column:
     if prefix == "DV":

@@ -7,10 +7,10 @@ from os import PathLike
 from typing import TypeAlias
 
 from logicfit.errors import InputError
-from logicfit.readers.columns import _column, split_header
+from logicfit.readers.columns import read_column, split_header
 from logicfit.readers.files import File
 from logicfit.readers.messages import listing, nearest, quoted
-from logicfit.readers.midas import _switch
+from logicfit.readers.midas import read_switch
 from logicfit.readers.table import Table, TableSource, read_table
 from logicfit.values.dataset import Condition, Setup
 
@@ -33,7 +33,7 @@ def read_conditions(source: ConditionSource, setup: Setup) -> tuple[Condition, .
     for line, cells in table.rows:
         condition = [0] * len(setup.cues)
         for at, cue in places.items():
-            if (applied := _switch(cells[at])) is None:
+            if (applied := read_switch(cells[at])) is None:
                 raise table.error(line, f"{table.header[at]} is {quoted(cells[at])}, not 0 or 1")
             condition[cue] = int(applied)
         conditions.append(tuple(condition))
@@ -53,7 +53,7 @@ def _places(table: Table, setup: Setup) -> dict[int, int]:
             raise InputError(f"{table.name}: the column {header} needs its prefix: TR:{header}")
         if prefix != "TR":
             continue
-        _, role, name = _column(table, header, prefix, body, setup.cues)
+        _, role, name = read_column(table, header, prefix, body, setup.cues)
         if role not in ("stimulus", "inhibitor"):
             continue
         if (role, name) not in cues:

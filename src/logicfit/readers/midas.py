@@ -136,7 +136,7 @@ class Midas:
         """A column marks the rows of the line in its header, or else holds each row's line."""
         if cell.lower() in MISSING:
             return ""
-        mark = _switch(cell)
+        mark = read_switch(cell)
         return cell if mark is None or not column.name else column.name if mark else ""
 
     def of_cell_line(self, wanted: str | None) -> tuple[str, list[Record], list[str]]:
@@ -166,7 +166,7 @@ class Midas:
     def pooled(self, records: Sequence[Record]) -> list[str]:
         """A notice for each ignored treatment that some of the records have."""
         applied = {
-            column.header: sum(_switch(record.others[index]) is not False for record in records)
+            column.header: sum(read_switch(record.others[index]) is not False for record in records)
             for index, column in enumerate(self.others)
             if column.role == "ignored"
         }
@@ -177,7 +177,7 @@ class Midas:
         ]
 
 
-def _switch(cell: str) -> bool | None:
+def read_switch(cell: str) -> bool | None:
     """Whether a cell says on or off. None if it says something else."""
     if cell.lower() in _SWITCHES:
         return bool(_SWITCHES[cell.lower()])

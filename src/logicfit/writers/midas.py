@@ -6,7 +6,7 @@ import csv
 from collections.abc import Iterable, Sequence
 
 from logicfit.readers.files import FilePath
-from logicfit.values.dataset import Dataset, Setup
+from logicfit.values.dataset import Dataset
 from logicfit.writers.files import atomic
 
 
@@ -16,7 +16,7 @@ def write_midas(dataset: Dataset, path: FilePath) -> None:
     timed = () if dataset.time is None else readouts
     header = [
         "TR:cells:CellLine",
-        *cue_headers(dataset.setup),
+        *dataset.setup.headers,
         *(f"DA:{name}" for name in timed),
         *(f"DV:{name}" for name in readouts),
     ]
@@ -26,15 +26,6 @@ def write_midas(dataset: Dataset, path: FilePath) -> None:
         for condition, values in zip(dataset.conditions, dataset.values, strict=True)
     )
     write_rows(header, rows, path)
-
-
-def cue_headers(setup: Setup) -> list[str]:
-    """The usual `TR:EGF` and `TR:MEKi`, with the role spelled out where an `i` would mislead."""
-    names = {*setup.cues, *setup.readouts}
-    return [
-        *(f"TR:{name}:Stimuli" if name.endswith("i") else f"TR:{name}" for name in setup.stimuli),
-        *(f"TR:{n}:Inhibitors" if f"{n}i" in names else f"TR:{n}i" for n in setup.inhibitors),
-    ]
 
 
 def write_rows(header: Sequence[str], rows: Iterable[Sequence[object]], path: FilePath) -> None:
