@@ -24,6 +24,9 @@ from .readers.inputs import Inputs as Inputs
 from .readers.inputs import read_data as read_data
 from .readers.inputs import read_inputs as read_inputs
 from .readers.inputs import read_network as read_network
+from .reporting import Figure as Figure
+from .reporting import Report as Report
+from .reporting import report as report
 from .result import Result as Result
 from .solving.backend import Backend as Backend
 from .solving.backend import Run as Run

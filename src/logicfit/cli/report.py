@@ -1,0 +1,34 @@
+"""Write an HTML page with the network, the fit and the behaviors of a learned family."""
+
+from __future__ import annotations
+
+import argparse
+
+import logicfit
+from logicfit.cli.output import add_json_option, notify, show
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="a folder that `learn --out` wrote")
+    parser.add_argument("--out", metavar="FILE", help="the page (default: report.html in DIR)")
+    parser.add_argument("--figures", metavar="DIR", help="also write each figure here as SVG")
+    parser.add_argument(
+        "--time-limit",
+        metavar="SECONDS",
+        type=float,
+        help="the most time to spend on finding behaviors (default: 10)",
+    )
+    add_json_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from logicfit.reporting.page import result_folder
+
+    page = args.out or result_folder(args.folder) / "report.html"
+    limit = {} if args.time_limit is None else {"time_limit": args.time_limit}
+    made = logicfit.report(args.folder, page, **limit)
+    figures = list(map(str, made.save_figures(args.figures))) if args.figures else []
+    notify(made.notices)
+    summary = {"report": str(page), "figures": figures, "notices": made.notices}
+    show(args, summary, f"Wrote {', '.join([str(page), *figures])}")
+    return 0

@@ -1,0 +1,24 @@
+import shlex
+
+
+def test_the_demo_gives_the_toys_optimum_and_a_family_with_several_behaviors(cli):
+    ran = cli("demo", "--json")
+    assert (ran.status, ran.json["toy"]["error"], ran.json["toy"]["size"]) == (0, 88, 7)
+    assert (ran.json["signalling"]["models"], ran.json["signalling"]["behaviors"]) == (98, 11)
+
+
+def test_the_commands_that_the_demo_prints_work_on_the_files_that_it_copies(cli, tmp_path):
+    folder = tmp_path / "my demo"
+    shown = cli("demo", "--out", folder).out
+    assert "simulated" in shown
+    commands = [shlex.split(line)[2:] for line in shown.splitlines() if line.startswith("$ ")]
+    assert [cli(*words, "--json").json["size"] for words in commands] == [7, 23]
+    assert "<svg" in (folder / "signalling/report.html").read_text(encoding="utf-8")
+
+
+def test_the_demo_can_be_repeated_but_never_overwrites_an_edited_file(cli, tmp_path):
+    assert [cli("demo", "--out", tmp_path).status for _ in range(2)] == [0, 0]
+    (edited := tmp_path / "toy/network.sif").write_text("mine 1 yours\n")
+    ran = cli("demo", "--out", tmp_path)
+    assert (ran.status, edited.read_text()) == (2, "mine 1 yours\n")
+    assert str(edited) in ran.err
