@@ -113,8 +113,8 @@ class _Covers(dict[int, int]):
         for bit, literal in literals:
             if literal == -previous:
                 # The second sign of one source: exactly one of the two inputs is true.
-                half = len(on) // 2
-                on += [(inputs | bit, (*clause, -literal)) for inputs, clause in on[:half]]
+                on += [(inputs | bit, (*clause, -literal)) for inputs, clause in on[: len(on) // 2]]
+                half = len(off) // 2
                 off[:half] = [(inputs ^ bit, (*clause, literal)) for inputs, clause in off[:half]]
             else:
                 on += [(inputs | bit, (*clause, -literal)) for inputs, clause in on]
