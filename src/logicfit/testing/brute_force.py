@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from logicfit.compiling.compression import compress
@@ -72,8 +73,12 @@ def all_rules(judge: Judge, most: int) -> list[list[Gates]] | None:
     for node in judge.network.nodes:
         if len(judge.inputs(node)) > _MAX_INPUTS:
             return None
+        candidates = judge.candidates(node)
+        # Any set of gates of one length is a rule.
+        if any(2**n > most for n in Counter(len(gate.inputs) for gate in candidates).values()):
+            return None
         own: list[Gates] = [frozenset()]
-        for gate in judge.candidates(node):
+        for gate in candidates:
             own += [rule | {gate} for rule in own if not any(redundant(g, gate) for g in rule)]
             if len(own) > most:
                 return None

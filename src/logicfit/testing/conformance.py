@@ -33,7 +33,7 @@ class Conformance:
     `solve`, and a `direct` backend gets learning problems in place of general Programs.
 
     Attributes:
-        backend: An installed backend's name, or a `Backend` object.
+        backend: An installed backend's name, or a `Backend` object that can be pickled.
         options: The options of a named backend.
         seeds: Those of the random problems that each test tries.
     """

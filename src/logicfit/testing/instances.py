@@ -11,7 +11,7 @@ from logicfit.compiling.settings import COMPRESSIONS, DISCRETIZATIONS, Settings
 from logicfit.learning import learn
 from logicfit.result import Result
 from logicfit.testing.brute_force import Truth, all_rules, judge_of, oracle
-from logicfit.testing.definitions import Gates, Judge, in_order
+from logicfit.testing.definitions import Gates, Judge, Table, in_order
 from logicfit.values.dataset import Dataset, Setup
 from logicfit.values.model import Gate, Input
 from logicfit.values.network import Edge, Network
@@ -46,7 +46,7 @@ def random_instance(seed: int, models: int = 2000) -> Instance:
     measured. Every setting varies.
     """
     random = Random(seed)
-    names = random.sample("abcdefgh", random.randint(3, 8))
+    names = random.sample("abcdefgh", random.choice((3, 4, 5, 5, 6, 6, 6, 7, 7, 8)))
     setup, settings = _setup(random, names), _settings(random)
     empty = Dataset(setup, (), ())
     network = Network((), tuple(names))
@@ -57,27 +57,29 @@ def random_instance(seed: int, models: int = 2000) -> Instance:
         judges = Judge(grown, empty, settings), judge_of(grown, empty, settings)
         if all(all_rules(judge, models) for judge in judges):
             network = grown
-    gold = _gold(random, Judge(network, empty, settings))
-    return Instance(network, _dataset(random, network, setup, settings, gold), settings)
+    # Pure noise mostly leaves the empty model best, so the data follows a lively model.
+    judge = Judge(network, empty, settings)
+    table = max((judge.behavior(_gold(random, judge)) for _ in range(6)), key=_liveliness)
+    return Instance(network, _dataset(random, setup, table), settings)
 
 
 def _setup(random: Random, names: list[str]) -> Setup:
     """Stimuli come first among the names and readouts mostly last, with hidden nodes between."""
     stimuli = names[: random.randint(1, min(3, len(names) - 2))]
     others = names[len(stimuli) :]
-    inhibitors = random.sample(names if random.random() < 0.2 else others, random.randint(0, 2))
+    inhibitors = random.sample(names if random.random() < 0.35 else others, random.randint(0, 2))
     measurable = names if random.random() < 0.2 else others
-    readouts = {names[-1], *random.sample(measurable, random.randint(0, 2))}
+    readouts = {names[-1], *random.sample(measurable, random.choice((0, 1, 1, 2, 2)))}
     return Setup(tuple(stimuli), tuple(inhibitors), tuple(sorted(readouts)))
 
 
 def _settings(random: Random) -> Settings:
     method, factor = random.choice(DISCRETIZATIONS), random.choice(_FACTORS)
     unit = 1 if method in ("binary", "exact") else factor**2
-    tolerant = random.random() < 0.65
+    tolerant = random.random() < 0.75
 
     def tolerance(*values: str) -> Decimal:
-        return Decimal(random.choice(values) if tolerant and random.random() < 0.55 else 0)
+        return Decimal(random.choice(values) if tolerant and random.random() < 0.65 else 0)
 
     return Settings(
         discretization=method,
@@ -87,7 +89,7 @@ def _settings(random: Random) -> Settings:
         fit_abs=tolerance("0.05", "0.3", "1", "2") * unit,
         size=int(tolerance("1", "1", "2", "3", "20")),
         connected=random.random() < 0.3,
-        compress=random.choice(COMPRESSIONS) if random.random() < 0.2 else "none",
+        compress=random.choice(COMPRESSIONS) if random.random() < 0.15 else "none",
         presolve=random.random() < 0.8,
     )
 
@@ -96,15 +98,22 @@ def _edges(random: Random, names: list[str], setup: Setup) -> list[Edge]:
     """An input for each node from just before it, and then edges of every kind."""
     first = len(setup.stimuli)
     pairs = [(random.choice(names[:at][-2:]), names[at]) for at in range(first, len(names))]
-    for _ in range(random.randint(1, 2 * len(names))):
+    for _ in range(random.randint(len(names), 3 * len(names))):
         kind = random.random()
-        if kind < 0.25:
+        if kind < 0.2:
             pairs.append(random.choice(pairs)[::-1])
-        elif kind < 0.35:
-            pairs.append(random.choice(pairs))
         else:
             pairs.append((random.choice(names), random.choice(names[first:])))
-    return [Edge(source, random.choice((1, 1, -1)), target) for source, target in pairs]
+    if random.random() < 0.3:
+        # One node gets its inputs early, so that it has many before the network is full.
+        hub = random.choice(names[-2:])
+        pairs[len(names) - first :] = sorted(pairs[len(names) - first :], key=lambda p: p[1] != hub)
+    both = random.choice((0, 0.1, 0.1, 0.5))
+    return [
+        Edge(source, sign, target)
+        for source, target in pairs
+        for sign in ((1, -1) if random.random() < both else [random.choice((1, 1, -1))])
+    ]
 
 
 def _declaring(random: Random, network: Network, target: str) -> Network:
@@ -117,7 +126,6 @@ def _declaring(random: Random, network: Network, target: str) -> Network:
 
 
 def _gold(random: Random, judge: Judge) -> Gates:
-    """A model for the data to follow, since pure noise mostly leaves the empty model best."""
     gates: Gates = frozenset()
     for node in random.sample(judge.network.nodes, len(judge.network.nodes)):
         candidates = judge.candidates(node)
@@ -127,12 +135,14 @@ def _gold(random: Random, judge: Judge) -> Gates:
     return gates
 
 
-def _dataset(
-    random: Random, network: Network, setup: Setup, settings: Settings, gold: Gates
-) -> Dataset:
-    table = Judge(network, Dataset(setup, (), ()), settings).behavior(gold)
+def _liveliness(table: Table) -> tuple[int, int]:
+    """How many readouts differ, and how few of them are on in a plain half or in all conditions."""
+    return len(set(filter(None, table))), sum(len(on).bit_count() for on in table)
+
+
+def _dataset(random: Random, setup: Setup, table: Table) -> Dataset:
     places = random.choice((1, 2, 2, 3, 20))
-    noise, missing = random.choice((0, 0.2, 0.4, 1)), random.choice((0, 0.1, 0.3))
+    noise, missing = random.choice((0, 0.1, 0.3, 0.6)), random.choice((0, 0.1, 0.3))
 
     def observe(on: bool, required: bool) -> Decimal | None:
         if random.random() < missing and not required:
@@ -146,7 +156,7 @@ def _dataset(
 
     shares = [0.6] * len(setup.stimuli) + [0.3] * len(setup.inhibitors)
     conditions, values = [], []
-    for row in range(random.randint(1, 10)):
+    for row in range(random.choice((1, 3, 5, 6, 8, 10, 12, 16))):
         conditions.append(tuple(int(random.random() < share) for share in shares))
         number = int("".join(map(str, conditions[-1])), 2)
         values.append(tuple(observe(number in on, row == 0) for on in table))

@@ -31,17 +31,16 @@ _START_UP = 60.0
 
 def check_stops(backend: str | Backend, options: Mapping[str, object], threads: int) -> None:
     """Assert that a deadline and Ctrl-C each end a hopeless search in time."""
-    # A name can go to a fresh process. An object's class may exist in this one only.
-    named = isinstance(backend, str)
-    context = multiprocessing.get_context("spawn") if named else multiprocessing.get_context("fork")
+    # A fork can hang on the locks of a solver's threads.
+    context = multiprocessing.get_context("spawn")
     reader, writer = context.Pipe(duplex=False)
     child = context.Process(target=_child, args=(backend, options, threads, writer))
     child.start()
     writer.close()
+    step, patience = "start-up", _START_UP
     try:
-        step, patience = "start-up", _START_UP
         while step:
-            require(reader.poll(patience), f"{step} did not stop within {GRACE:g} s")
+            require(reader.poll(patience), f"{step} did not stop within {patience:g} s")
             previous, (step, complaint) = step, reader.recv()
             require(not complaint, f"{previous}: {complaint}")
             patience = LIMIT + GRACE
