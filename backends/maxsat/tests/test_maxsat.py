@@ -1,0 +1,5 @@
+from logicfit.testing import Conformance
+
+
+class TestMaxSat(Conformance):
+    backend = "maxsat"
