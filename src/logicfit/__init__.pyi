@@ -1,6 +1,15 @@
+from .analyses.designs.finding import design as design
+from .analyses.designs.finding import score_design as score_design
+from .analyses.designs.results import Design as Design
+from .analyses.designs.results import Designs as Designs
+from .analyses.designs.results import Experiment as Experiment
 from .analyses.predictions import Predictions as Predictions
 from .analyses.predictions import classify as classify
 from .analyses.predictions import predict as predict
+from .analyses.strategies.finding import check_strategy as check_strategy
+from .analyses.strategies.finding import control as control
+from .analyses.strategies.results import Strategies as Strategies
+from .analyses.strategies.results import StrategyCheck as StrategyCheck
 from .checking import Overview as Overview
 from .checking import check as check
 from .compiling.cnf import to_cnf as to_cnf
@@ -24,6 +33,8 @@ from .readers.inputs import Inputs as Inputs
 from .readers.inputs import read_data as read_data
 from .readers.inputs import read_inputs as read_inputs
 from .readers.inputs import read_network as read_network
+from .readers.scenarios import Scenario as Scenario
+from .readers.scenarios import read_scenarios as read_scenarios
 from .reporting import Figure as Figure
 from .reporting import Report as Report
 from .reporting import report as report
@@ -42,6 +53,8 @@ from .values.model import Input as Input
 from .values.model import Model as Model
 from .values.network import Edge as Edge
 from .values.network import Network as Network
+from .writers.designs import save_designs as save_designs
 from .writers.models import export_model as export_model
+from .writers.strategies import save_strategies as save_strategies
 
 __version__: str

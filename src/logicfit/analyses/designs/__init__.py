@@ -1,0 +1,1 @@
+"""The experiments that tell a family's behaviors apart."""

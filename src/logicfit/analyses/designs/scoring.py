@@ -1,0 +1,56 @@
+"""Scoring designs by simulating the behaviors. It shares nothing with the search that it checks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import compress
+from math import comb
+
+from logicfit.analyses.designs.results import Design, Experiment, alike, pairs_within
+from logicfit.values.bits import pack, unpack
+from logicfit.values.dataset import Condition, Setup
+from logicfit.values.model import Model
+
+
+class Scorer:
+    """Simulates each condition once, however many designs have it."""
+
+    def __init__(self, models: Sequence[Model], setup: Setup) -> None:
+        self._models, self._setup = models, setup
+        self._pairs = comb(len(models), 2)
+        self._seen: dict[Condition, tuple[Experiment, list[int]]] = {}
+
+    def design(self, conditions: Iterable[Condition]) -> Design:
+        ordered = sorted(conditions, reverse=True)
+        self.simulate(ordered)
+        seen = [self._seen[condition] for condition in ordered]
+        confused = alike(zip([0] * len(self._models), *(labels for _, labels in seen), strict=True))
+        experiments = tuple(experiment for experiment, _ in seen)
+        return Design(experiments, self._pairs - pairs_within(confused), confused)
+
+    def simulate(self, conditions: Iterable[Condition]) -> None:
+        """Simulate the conditions that are new. Many at once take little longer than one."""
+        if not (new := [c for c in dict.fromkeys(conditions) if c not in self._seen]):
+            return
+        setup, split, true = self._setup, len(self._setup.stimuli), (1 << len(new)) - 1
+        cues = list(map(pack, zip(*new, strict=True)))
+        stimuli = dict(zip(setup.stimuli, cues[:split], strict=True))
+        inhibitors = dict(zip(setup.inhibitors, cues[split:], strict=True))
+        values = [model.propagate(stimuli, inhibitors, 0, true) for model in self._models]
+        table = b"".join(unpack(v.get(r, 0), len(new)) for v in values for r in setup.readouts)
+        width = len(setup.readouts)
+        for at, condition in enumerate(new):
+            cells = table[at :: len(new)]
+            on = (cells[readout::width].count(1) for readout in range(width))
+            first: dict[bytes, int] = {}
+            labels = [
+                first.setdefault(cells[n * width : (n + 1) * width], n) for n in range(len(values))
+            ]
+            experiment = Experiment(
+                condition,
+                tuple(compress(setup.stimuli, condition)),
+                tuple(compress(setup.inhibitors, condition[split:])),
+                {r: n * (len(values) - n) for r, n in zip(setup.readouts, on, strict=True)},
+                self._pairs - pairs_within(alike(labels)),
+            )
+            self._seen[condition] = experiment, labels

@@ -1,0 +1,1 @@
+"""Interventions that reach their goals whichever model of a family is true."""

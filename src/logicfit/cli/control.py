@@ -1,0 +1,94 @@
+"""Find the minimal interventions that reach given goals in every model."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+from logicfit.analyses.strategies.finding import control
+from logicfit.analyses.strategies.results import Strategies
+from logicfit.cli import settings
+from logicfit.cli.output import (
+    add_json_option,
+    announce_written,
+    exit_status,
+    notify,
+    show,
+    warn_if_incomplete,
+)
+from logicfit.readers.files import refuse_overwriting
+from logicfit.readers.messages import count
+from logicfit.writers.files import prepare_folder
+from logicfit.writers.strategies import FILES, save_strategies
+
+_SHOWN = 50
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    settings.add_family_arguments(parser, setup=False)
+    parser.add_argument(
+        "scenarios",
+        metavar="SCENARIOS",
+        help="a table with constraints in SC: columns and goals in SG: columns",
+    )
+    group = parser.add_argument_group("the strategies")
+    group.add_argument(
+        "--size", metavar="N", type=int, default=0, help="the most nodes to force (default: any)"
+    )
+    group.add_argument(
+        "--allow-constraints", action="store_true", help="constraint nodes may be forced too"
+    )
+    group.add_argument("--allow-goals", action="store_true", help="goal nodes may be forced too")
+    settings.add_backend_options(parser)
+    settings.add_run_options(parser)
+    parser.add_argument("--out", metavar="DIR", help=f"write {', '.join(FILES)} here")
+    add_json_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.out:
+        outputs = [Path(args.out, name).expanduser() for name in FILES]
+        refuse_overwriting(outputs, [args.networks, args.scenarios])
+        prepare_folder(args.out)
+    found = control(
+        args.networks,
+        args.scenarios,
+        size=args.size,
+        allow_constraints=args.allow_constraints,
+        allow_goals=args.allow_goals,
+        **settings.backend_keywords(args),
+        **settings.run_keywords(args),
+    )
+    written = save_strategies(found, args.out) if args.out else []
+    warn_if_incomplete(found.family_complete)
+    notify(found.notices)
+    show(args, found.summary(), "\n".join(_lines(found)))
+    if args.json and found.stopped:
+        notify([f"incomplete: the search stopped ({found.stopped})"])
+    announce_written(written)
+    return exit_status(found.stopped)
+
+
+def _lines(found: Strategies) -> Iterator[str]:
+    total = len(found.strategies)
+    state = f"INCOMPLETE: the search stopped ({found.stopped})" if found.stopped else "complete"
+    yield (
+        f"Strategies: {total:,} for {count(len(found.scenarios), 'scenario')} in"
+        f" {count(found.models, 'model')}, {state} ({found.seconds['search']:.2f} s)"
+    )
+    if total:
+        yield "\n  size  force"
+    elif found.complete:
+        wider = [
+            f"--{name.replace('_', '-')}"
+            for name in ("allow_constraints", "allow_goals")
+            if not found.settings[name]
+        ] + ["a greater --size"] * bool(found.settings["size"])
+        advice = f" Try {' or '.join(wider)}." if wider else ""
+        yield f"No set of forced values reaches every goal in every model.{advice}"
+    for strategy in found.strategies[:_SHOWN]:
+        values = (f"{node} {'on' if sign > 0 else 'off'}" for node, sign in strategy.items())
+        yield f"  {len(strategy):>4}  {', '.join(values) or 'nothing: the goals are already met'}"
+    if total > _SHOWN:
+        yield f"  and {total - _SHOWN:,} more, which --out and --json list"

@@ -1,0 +1,151 @@
+"""Find the fewest experiments that tell the behaviors of a family apart."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator
+from math import comb
+from pathlib import Path
+
+from logicfit.analyses.designs.finding import MAX_DESIGNS, NEXP, design
+from logicfit.analyses.designs.results import Design, Designs, Groups, pairs_within
+from logicfit.cli import settings
+from logicfit.cli.output import (
+    add_json_option,
+    announce_written,
+    exit_status,
+    notify,
+    show,
+    warn_if_incomplete,
+)
+from logicfit.readers.files import refuse_overwriting
+from logicfit.readers.messages import count, listing
+from logicfit.writers.designs import FILES, save_designs
+from logicfit.writers.files import prepare_folder
+
+_DESIGNS_SHOWN = 5
+_GROUPS_SHOWN = 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    settings.add_family_arguments(parser)
+    group = parser.add_argument_group("the experiments")
+    for cues in "stimuli", "inhibitors":
+        group.add_argument(
+            f"--{cues}", metavar="N", type=int, help=f"the most {cues} in each (default: any)"
+        )
+    group.add_argument(
+        "--nexp",
+        metavar="N",
+        type=int,
+        default=NEXP,
+        help="the most experiments in a design (default: %(default)s)",
+    )
+    group.add_argument(
+        "--list", metavar="FILE", help="the experiments to choose from, in TR: columns"
+    )
+    group.add_argument(
+        "--relax", action="store_true", help="if not all pairs can be told apart, the most that can"
+    )
+    settings.add_backend_options(parser)
+    settings.add_run_options(parser)
+    group = parser.add_argument_group("the answer")
+    group.add_argument(
+        "--max-designs",
+        metavar="N",
+        type=int,
+        default=MAX_DESIGNS,
+        help="the most designs to list, 0 for no limit (default: %(default)s)",
+    )
+    group.add_argument("--out", metavar="DIR", help=f"write {' and '.join(FILES)} here")
+    add_json_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.out:
+        outputs = [Path(args.out, name).expanduser() for name in FILES]
+        refuse_overwriting(outputs, [args.networks, args.setup, args.list])
+        prepare_folder(args.out)
+    found = design(
+        args.networks,
+        args.setup,
+        stimuli=args.stimuli,
+        inhibitors=args.inhibitors,
+        nexp=args.nexp,
+        allowed=args.list,
+        relax=args.relax,
+        max_designs=args.max_designs,
+        **settings.backend_keywords(args),
+        **settings.run_keywords(args),
+    )
+    written = save_designs(found, args.out) if args.out else []
+    warn_if_incomplete(found.family_complete)
+    show(args, found.summary(), "\n".join(_lines(found)))
+    if args.json and found.stopped:
+        notify([f"incomplete: {_cause(found.stopped)}"])
+    announce_written(written)
+    return exit_status(found.stopped)
+
+
+def _cause(stopped: str) -> str:
+    if stopped == "max-designs":
+        return "there are more that are as good. --max-designs 0 lists all"
+    return f"the search stopped ({stopped})"
+
+
+def _lines(found: Designs) -> Iterator[str]:
+    if found.behaviors is not None:
+        total = len(found.behaviors)
+        yield f"Behaviors: {total:,}, in {count(comb(total, 2), 'pair')}"
+    yield from _groups("No allowed experiment tells apart", found.inseparable, found)
+    if (best := found.best) is None:
+        if found.stopped:
+            yield f"No design found: {_cause(found.stopped)}."
+        elif found.inseparable:
+            yield "No design tells all pairs apart. --relax finds the best for the other pairs."
+        else:
+            yield (
+                f"No design of at most {count(found.settings['limits']['nexp'], 'experiment')}"
+                " tells all pairs apart. Raise --nexp, or use --relax for the most pairs."
+            )
+        return
+    if not best.experiments:
+        yield "No experiment is needed." if not best.confused else "No experiment would help."
+        return
+    state = f"INCOMPLETE: {_cause(found.stopped)}" if found.stopped else "complete"
+    quality = "optimal" if found.status == "optimal" else "not proved optimal"
+    yield f"Designs: {len(found.designs):,} {quality}, {state} ({found.seconds['search']:.2f} s)"
+    yield (
+        f"Each has {count(len(best.experiments), 'experiment')} and tells"
+        f" {count(best.pairs, 'pair')} apart, with {count(best.differences, 'difference')}"
+    )
+    for number, shown in enumerate(found.designs[:_DESIGNS_SHOWN]):
+        yield f"\nDesign {number}"
+        yield from _table(shown)
+        if shown.confused != found.inseparable:
+            yield from _groups("It does not tell apart", shown.confused, found)
+    if len(found.designs) > _DESIGNS_SHOWN:
+        yield f"\nand {len(found.designs) - _DESIGNS_SHOWN:,} more, which --out lists"
+
+
+def _table(shown: Design) -> Iterator[str]:
+    rows = [("stimulate", "inhibit", "pairs")] + [
+        (", ".join(e.stimuli) or "-", ", ".join(e.inhibitors) or "-", f"{e.pairs:,}")
+        for e in shown.experiments
+    ]
+    left, middle, right = (max(map(len, column)) for column in zip(*rows, strict=True))
+    for stimuli, inhibitors, pairs in rows:
+        yield f"  {stimuli:<{left}}  {inhibitors:<{middle}}  {pairs:>{right}}"
+
+
+def _groups(lead: str, groups: Groups, found: Designs) -> Iterator[str]:
+    """Name the behaviors by number, and by the gates in which their models differ."""
+    if not (groups and found.behaviors):
+        return
+    yield f"{lead} {count(pairs_within(groups), 'pair')}, those within each of these groups:"
+    for group in groups[:_GROUPS_SHOWN]:
+        models = [found.behaviors[at].model.gates for at in group]
+        gates = sorted(frozenset.union(*models) - frozenset.intersection(*models))
+        yield f"  behaviors {listing(at + 1 for at in group)} (differing in {listing(gates, 4)})"
+    if len(groups) > _GROUPS_SHOWN:
+        yield f"  and {len(groups) - _GROUPS_SHOWN:,} more, which --json lists"
