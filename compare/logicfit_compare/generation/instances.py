@@ -15,10 +15,11 @@ from logicfit.readers.caspo import SetupSource, read_setup
 from logicfit.readers.files import FilePath
 from logicfit.readers.inputs import NetworkSource, read_network
 from logicfit.readers.messages import listing
-from logicfit.values.bits import pack, unpack
+from logicfit.values.bits import unpack
 from logicfit.values.dataset import Condition, Dataset, Setup
 from logicfit.values.model import Gate, Input, Model
 from logicfit.values.network import Network
+from logicfit.values.simulation import Plate
 from logicfit.writers import caspo
 from logicfit.writers.files import atomic
 from logicfit.writers.midas import write_midas
@@ -159,15 +160,12 @@ def _rule(target: str, offered: list[Input], random: Random) -> list[Gate]:
 def _simulate(
     gold: Model, setup: Setup, conditions: Sequence[Condition], deviation: float, random: Random
 ) -> Dataset:
-    applied = [pack(column) for column in zip(*conditions, strict=True)]
-    stimuli = dict(zip(setup.stimuli, applied, strict=False))
-    inhibitors = dict(zip(setup.inhibitors, applied[len(setup.stimuli) :], strict=True))
-    vectors = gold.propagate(stimuli, inhibitors, 0, (1 << len(conditions)) - 1)
+    vectors = Plate(setup, conditions).readouts(gold)
 
     def observe(state: int) -> Decimal:
         value = min(max(0.0, random.gauss(state, deviation)), 1.0)
         return Decimal(f"{round(value, 4):g}")
 
-    columns = [unpack(vectors.get(name, 0), len(conditions)) for name in setup.readouts]
+    columns = [unpack(vector, len(conditions)) for vector in vectors]
     values = tuple(tuple(map(observe, row)) for row in zip(*columns, strict=True))
     return Dataset(setup, tuple(conditions), values, Decimal(30))
