@@ -10,6 +10,7 @@ from .analyses.strategies.finding import check_strategy as check_strategy
 from .analyses.strategies.finding import control as control
 from .analyses.strategies.results import Strategies as Strategies
 from .analyses.strategies.results import StrategyCheck as StrategyCheck
+from .analyses.validation import CrossValidation as CrossValidation
 from .checking import Overview as Overview
 from .checking import check as check
 from .compiling.cnf import to_cnf as to_cnf
@@ -18,6 +19,7 @@ from .compiling.program import Program as Program
 from .compiling.program import Solution as Solution
 from .compiling.program import Sum as Sum
 from .compiling.settings import Settings as Settings
+from .crossvalidation import crossval as crossval
 from .errors import CheckError as CheckError
 from .errors import InputError as InputError
 from .errors import LogicfitError as LogicfitError
