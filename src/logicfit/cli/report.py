@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--time-limit",
         metavar="SECONDS",
         type=float,
-        help="the most time to spend on finding behaviors (default: 10)",
+        help="the most time to spend on finding behaviors (default: 5)",
     )
     add_json_option(parser)
 

@@ -24,7 +24,7 @@ def shown_behaviors(behaviors: Sequence[Behavior]) -> dict[int, Behavior]:
 
 
 def behaviors_figure(behaviors: Sequence[Behavior], setup: Setup) -> Figure:
-    """For each behavior and readout, the share of all conditions in which it departs from the best."""
+    """For each behavior and readout, the share of all conditions in which it leaves the best."""
     canvas, shown = Canvas(), shown_behaviors(behaviors)
     gates = (g for b in shown.values() for some in b.model.rules.values() for g in some)
     space = Functions(setup, neighbourly(gates))
@@ -56,8 +56,8 @@ def behaviors_figure(behaviors: Sequence[Behavior], setup: Setup) -> Figure:
     greatest = max(max(differences[name]) for name in readouts)
     for row, (index, behavior) in enumerate(shown.items()):
         y = top + (row + 0.5) * _ROW
-        for x, words in (48, index), (104, f"{behavior.mse:.4f}"), (144, behavior.size):
-            canvas.text(x, y, str(words), 11, "end")
+        for x, words in (48, str(index)), (104, f"{behavior.mse:.4f}"), (144, str(behavior.size)):
+            canvas.text(x, y, words, 11, "end")
         bar = max(1, _BAR * (behavior.models / most))
         canvas.box(164, y - 5.5, bar, 11, BLUE)
         canvas.text(169 + bar, y, number(behavior.models), 11, fill=MUTED)

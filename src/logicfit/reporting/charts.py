@@ -32,7 +32,7 @@ def sizes_figure(distribution: Mapping[tuple[int | Decimal | None, int], int]) -
     least, best_size, _ = points[0]
     # Errors may be too long for a float, and a share of an error of 0 means nothing.
     unit = Fraction(least) / 100 or Fraction(points[-1][0]) / 100 or 1
-    excess = [float(Fraction(error - least) / unit) for error, _, _ in points]  # type: ignore[operator]
+    excess = [float(Fraction(error - least) / unit) for error, _, _ in points]
     levels = ticks(0, excess[-1] or 1)
     smallest, largest = min(p[1] for p in points) - 1, max(p[1] for p in points) + 1
 

@@ -10,18 +10,21 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from logicfit import __version__
+from logicfit.analyses.designs.results import Designs
+from logicfit.analyses.strategies.results import Strategies
 from logicfit.errors import InputError
 from logicfit.readers.files import FilePath, refuse_overwriting
-from logicfit.readers.messages import count
-from logicfit.reporting import wording
+from logicfit.readers.messages import count, listing
+from logicfit.reporting.followups import add_followups
 from logicfit.reporting.sections import Draft, add_family
 from logicfit.reporting.svg import Figure
+from logicfit.reporting.wording import chain, number, percent, rule, term
 from logicfit.result import Result
 from logicfit.solving.backend import start_run
 from logicfit.storage import FILES, read_result
 from logicfit.writers.files import atomic
 
-BEHAVIOR_SECONDS = 10
+BEHAVIOR_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -51,13 +54,16 @@ class Report:
 
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles away from the notebook's.
-        return f'<iframe srcdoc="{escape(self.html)}" style="width:100%;height:720px;border:0"></iframe>'
+        size = "width:100%;height:720px;border:0"
+        return f'<iframe srcdoc="{escape(self.html)}" style="{size}"></iframe>'
 
 
 def report(
     result: Result | FilePath,
     path: FilePath | None = None,
     *,
+    design: Designs | None = None,
+    control: Strategies | None = None,
     time_limit: float | None = BEHAVIOR_SECONDS,
 ) -> Report:
     """Make the report on a result.
@@ -65,6 +71,8 @@ def report(
     Args:
         result: What `learn` returned, or the folder that it wrote.
         path: An HTML file to write.
+        design: What `design` returned. By default, the one that the folder holds, if any.
+        control: The same for `control`.
         time_limit: The seconds to spend on finding behaviors. Past that, the page leaves them out
             and shows the best model's predictions in place of the family's.
     """
@@ -79,6 +87,7 @@ def report(
         raise InputError("there is nothing to report: the search stopped before it had a model")
     draft = Draft()
     add_family(draft, result, start_run(time_limit))
+    add_followups(draft, result, folder, {"design": design, "control": control})
     pages = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -86,8 +95,7 @@ def report(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters |= {"count": count, "percent": wording.percent, "number": wording.number}
-    pages.filters |= {"rule": wording.rule, "term": wording.term, "chain": wording.chain}
+    pages.filters |= {f.__name__: f for f in (count, listing, percent, number, rule, term, chain)}
     html = pages.get_template("page.html").render(
         result=result,
         version=__version__,
@@ -107,6 +115,6 @@ def result_folder(source: FilePath) -> Path:
     folder = path.parent if path.name == "result.json" else path
     if not (folder / "result.json").is_file():
         raise InputError(
-            f"{path} is not a folder with a result.json. `logicfit learn PKN DATA --out DIR` writes one"
+            f"{path} is not a folder with a result.json, such as `logicfit learn --out` writes"
         )
     return folder

@@ -26,7 +26,7 @@ def rank(arcs: Arcs, top: Collection[str]) -> dict[str, int]:
 
 
 def _without_feedback(arcs: Arcs, top: Collection[str]) -> rustworkx.PyDiGraph[str, float]:
-    """The arcs with each cycle's lightest one reversed, or else the one that leads furthest back."""
+    """The arcs with each cycle's lightest reversed, or else the one that leads furthest back."""
     graph: rustworkx.PyDiGraph[str, float] = rustworkx.PyDiGraph(check_cycle=True)
     nodes = {name: graph.add_node(name) for name in sorted({n for arc in arcs for n in arc})}
     depth, reached = dict.fromkeys(nodes, len(nodes)), set(top)

@@ -111,4 +111,4 @@ def draw_legend(canvas: Canvas, left: float, y: float, lines: Sequence[tuple[flo
 
 
 def opacity(share: float) -> float:
-    return 0.4 + 0.6 * share if share else 0.8
+    return 0.4 + 0.6 * share if share else 1

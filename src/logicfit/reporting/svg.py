@@ -1,4 +1,4 @@
-"""Drawing in SVG. A figure has no ids, styles or scripts, so that slide programs take it as it is."""
+"""Drawing in SVG. A figure has no ids, styles or scripts, so that it suits slide programs."""
 
 from __future__ import annotations
 

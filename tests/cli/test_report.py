@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import pytest
+
+import logicfit
+
+TOY = logicfit.example("toy")
+
+
+@pytest.fixture
+def folder(cli, tmp_path):
+    cli("learn", TOY.network, TOY.data, "--fit", "2", "--out", tmp_path / "toy", "--report")
+    return tmp_path / "toy"
+
+
+def test_a_folder_gives_the_same_page_as_learning_did(cli, folder, tmp_path):
+    assert cli("report", folder, "--out", tmp_path / "again.html").status == 0
+    assert (tmp_path / "again.html").read_bytes() == (folder / "report.html").read_bytes()
+
+
+def test_figures_are_also_written_as_svg_files(cli, folder):
+    ran = cli("report", folder / "result.json", "--figures", folder / "figures", "--json")
+    page = Path(ran.json["report"]).read_text(encoding="utf-8")
+    figures = {Path(p).stem: Path(p).read_text(encoding="utf-8") for p in ran.json["figures"]}
+    assert set(figures) == {"network", "best", "prior", "gates", "fit", "sizes", "behaviors"}
+    assert all(svg.strip() in page for svg in figures.values())
+
+
+def test_anything_but_a_result_is_refused_with_the_way_to_get_one(cli):
+    ran = cli("report", TOY.network)
+    assert (ran.status, "learn --out" in ran.err) == (2, True)
+
+
+def test_the_page_never_overwrites_the_result(cli, folder):
+    before = (folder / "networks.csv").read_bytes()
+    assert cli("report", folder, "--out", folder / "networks.csv").status == 2
+    assert (folder / "networks.csv").read_bytes() == before

@@ -1,0 +1,89 @@
+import os
+import re
+import shutil
+
+import pytest
+
+import logicfit
+from logicfit import Scenario, report
+
+FILES = logicfit.example()
+
+
+def text_of(page, section):
+    html = page.html.partition(f'<section id="{section}"')[2].partition("</section>")[0]
+    return " ".join(re.sub(r"<[^>]*>", " ", html).split())
+
+
+@pytest.fixture(scope="module")
+def result():
+    return logicfit.learn(FILES.network, FILES.data, fit="0.05")
+
+
+@pytest.fixture
+def folder(cli, result, tmp_path):
+    logicfit.save(result, tmp_path)
+    cli("design", tmp_path, "--out", tmp_path)
+    cli("control", tmp_path, FILES.scenarios, "--out", tmp_path)
+    return tmp_path
+
+
+def test_a_folders_design_and_strategies_are_shown_as_those_from_python_are(folder, result):
+    stored = report(folder)
+    design, control = logicfit.design(result.family), logicfit.control(folder, FILES.scenarios)
+    assert report(result, design=design, control=control).html == stored.html
+    assert "5 experiments can tell all 55 pairs" in text_of(stored, "design")
+    assert "4 minimal strategies reach the goals of 2 scenarios" in text_of(stored, "control")
+    assert "RSK off" in stored.figures["control"].svg
+
+
+def test_files_older_than_the_result_are_left_out_with_a_notice(folder):
+    for name in "designs.json", "strategies.json":
+        os.utime(folder / name, (0, 0))
+    page = report(folder)
+    assert not {"design", "control"} & set(page.figures)
+    assert ["older than result.json" in notice for notice in page.notices] == [True, True]
+
+
+def test_another_familys_files_are_left_out_even_if_a_copy_made_them_newer(folder):
+    logicfit.save(logicfit.learn(FILES.network, FILES.data, fit="0.02"), other := folder / "other")
+    for name in "designs.csv", "designs.json", "strategies.csv", "strategies.json":
+        shutil.copy(folder / name, other)
+    page = report(other)
+    assert not {"design", "control"} & set(page.figures)
+    assert ["than this family's" in notice for notice in page.notices] == [True, True]
+
+
+def test_a_table_with_a_missing_or_damaged_summary_is_left_out_with_a_notice(folder):
+    (folder / "designs.json").unlink()
+    (folder / "strategies.json").write_text("[]")
+    missing, damaged = report(folder).notices
+    assert "without designs.json" in missing
+    assert "strategies.json is not as logicfit wrote it" in damaged
+
+
+@pytest.mark.parametrize(
+    ("limits", "words"),
+    [
+        ({"nexp": 1}, "No design within the limits"),
+        ({"nexp": 1, "relax": True}, "Behaviors that stay alike"),
+        ({"stimuli": 0, "relax": True}, "No experiment within the limits"),
+        ({"max_designs": 1}, "Incomplete. The search stopped (max-designs)"),
+    ],
+)
+def test_a_design_that_falls_short_says_so(result, limits, words):
+    page = report(result, design=logicfit.design(result.family, **limits))
+    assert words in text_of(page, "design")
+
+
+@pytest.mark.parametrize(
+    ("scenario", "limits", "words"),
+    [
+        (Scenario({"EGF": 1}, {"MEK": 1}), {}, "With nothing forced"),
+        (Scenario({}, {"ERK": 1, "NFkB": 1}), {"size": 1}, "No strategy reaches"),
+        (Scenario({}, {"ERK": 1}), {"time_limit": 0}, "Incomplete."),
+    ],
+)
+def test_control_with_nothing_to_draw_says_why(result, scenario, limits, words):
+    page = report(result, control=logicfit.control(result.family, scenario, **limits))
+    assert words in text_of(page, "control")
