@@ -5,15 +5,28 @@ from __future__ import annotations
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from typing import Any
 
 import clingo
 
 from logicfit import Backend, InputError, Program, Run, Solution, Stopped, hookimpl
 from logicfit.compiling.program import Bound
+from logicfit.solving.checking import checked
 from logicfit.solving.cores import tighten
 from logicfit.writers.asp import MAX_INTEGER, asp_text
 from logicfit_backends import aspif
-from logicfit_backends.clingo_runs import TICK, VERSION, answers, control
+from logicfit_backends.clingo_runs import TICK, VERSION, answers, check_strategy, control
+
+STAGES = (
+    ("usc,oll,0", "no", "100"),
+    ("usc,oll,4", "no", "6000"),
+    ("usc,oll,4", "min", "umax"),
+)
+"""Strategy, core shrinking and conflict budget of each attempt. Each keeps what the last learned.
+
+Plain cores settle most problems at once. Taking heavy weights first costs a solve for each weight,
+and minimal cores one for each literal, but each proves problems that the one before does not.
+"""
 
 
 @dataclass
@@ -21,7 +34,7 @@ class Asp(Backend):
     """clingo on the shared Program.
 
     Attributes:
-        strategy: clingo's `--opt-strategy`. `bb` is the branch and bound of the 2015 paper.
+        strategy: `staged`, or one `--opt-strategy` of clingo's, such as `bb` for branch and bound.
         input: `ground` hands clingo ground rules. `text` has it ground program.lp from facts.
     """
 
@@ -29,16 +42,14 @@ class Asp(Backend):
     version = VERSION
     max_total = MAX_INTEGER
 
-    strategy: str = "usc,oll,7"
+    strategy: str = "staged"
     input: str = "ground"
 
     def __post_init__(self) -> None:
         if self.input not in ("ground", "text"):
             raise InputError(f"input must be ground or text, not {self.input!r}")
-        try:
-            clingo.Control([f"--opt-strategy={self.strategy}"])
-        except RuntimeError:
-            raise InputError(f"clingo has no optimization strategy {self.strategy!r}") from None
+        if self.strategy != "staged":
+            check_strategy(self.strategy)
 
     def solve(self, program: Program, run: Run) -> Solution | None:
         return self.optimize(replace(program, objectives=()), run)
@@ -47,9 +58,39 @@ class Asp(Backend):
         with closing(self.optima(program, run)) as optima:
             return next(optima, None)
 
+    def optima(self, program: Program, run: Run) -> Generator[Solution, None, None]:
+        def on_lower(costs: Sequence[int]) -> None:
+            # clingo drops an objective that has no terms, and the next one takes its place.
+            if program.objectives[0].terms:
+                run.bound(costs[0])
+
+        def key(solution: Solution) -> Solution:
+            return checked(program, solution).intersection(program.shown)
+
+        solver = self._solver(program, run)
+        options: Any = solver.configuration
+        stages = STAGES if self.strategy == "staged" else ((self.strategy, "no", "umax"),)
+        given: list[Solution] = []
+        for strategy, shrink, budget in stages if program.objectives else stages[-1:]:
+            for thread in options.solver:
+                thread.opt_strategy, thread.opt_usc_shrink = strategy, shrink
+            options.solve.solve_limit = budget
+            # An attempt can run out of budget while listing, and the next starts the list again.
+            repeats = set(map(key, given))
+            try:
+                with closing(answers(solver, run, _numbers, on_lower=on_lower)) as optima:
+                    for solution in optima:
+                        if not repeats or key(solution) not in repeats:
+                            given.append(solution)
+                            yield solution
+                return
+            except Stopped as stop:
+                if stop.reason != "solver" or budget == "umax":
+                    raise
+
     def enumerate(self, program: Program, run: Run) -> Generator[Solution, None, None]:
         ranked = [bound for bound in program.bounds if bound.total in program.objectives]
-        if self.input == "text" or not self.strategy.startswith("usc"):
+        if self.input == "text" or self.strategy.startswith("bb"):
             ranked = []
         others = tuple(bound for bound in program.bounds if bound not in ranked)
         solver = self._solver(replace(program, objectives=(), bounds=others), run)
@@ -58,18 +99,8 @@ class Asp(Backend):
             session.require(tighten(bound, session))
         yield from answers(solver, run, _numbers)
 
-    def optima(self, program: Program, run: Run) -> Generator[Solution, None, None]:
-        def on_lower(costs: Sequence[int]) -> None:
-            # clingo drops an objective that has no terms, and the next one takes its place.
-            if program.objectives[0].terms:
-                run.bound(costs[0])
-
-        yield from answers(self._solver(program, run), run, _numbers, on_lower=on_lower)
-
     def _solver(self, program: Program, run: Run) -> clingo.Control:
-        solver = control(
-            run, "--opt-mode=optN", f"--opt-strategy={self.strategy}", "--project=project"
-        )
+        solver = control(run, "--opt-mode=optN", "--project=project")
         reported = len(program.problem.candidates) if program.problem else program.variables
         if self.input == "ground":
             aspif.load(solver, program, range(1, reported + 1))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import clingo
 
-from logicfit import Run, Solution, Stopped
+from logicfit import InputError, Run, Solution, Stopped
 
 VERSION = f"clingo {clingo.__version__}"
 MAX_THREADS = 64
@@ -18,6 +18,14 @@ def control(run: Run, *arguments: str) -> clingo.Control:
     threads = min(run.threads, MAX_THREADS)
     seed = [f"--seed={run.seed % 2**31}", "--init-watches=rnd"] if run.seed else []
     return clingo.Control(["--models=0", f"--parallel-mode={threads}", *seed, *arguments])
+
+
+def check_strategy(strategy: str) -> None:
+    """Refuse what is not a value of clingo's `--opt-strategy`."""
+    try:
+        clingo.Control([f"--opt-strategy={strategy}"])
+    except RuntimeError:
+        raise InputError(f"clingo has no optimization strategy {strategy!r}") from None
 
 
 def answers(
@@ -57,4 +65,5 @@ def answers(
             report()
             raise
         if not handle.get().exhausted:
+            report()
             raise Stopped("solver")

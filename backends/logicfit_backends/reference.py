@@ -16,7 +16,7 @@ import clingo
 from logicfit import Backend, CheckError, Gate, Input, Problem, Program, Run, Solution, hookimpl
 from logicfit.compiling.discretization import discretize
 from logicfit.writers.asp import MAX_INTEGER
-from logicfit_backends.clingo_runs import VERSION, answers, control
+from logicfit_backends.clingo_runs import VERSION, answers, check_strategy, control
 
 
 @dataclass
@@ -32,6 +32,9 @@ class Reference(Backend):
     direct = True
 
     strategy: str = "usc,oll,7"
+
+    def __post_init__(self) -> None:
+        check_strategy(self.strategy)
 
     def solve(self, program: Program, run: Run) -> Solution | None:
         with closing(self.enumerate(program, run)) as solutions:

@@ -24,6 +24,8 @@ from .errors import CheckError as CheckError
 from .errors import InputError as InputError
 from .errors import LogicfitError as LogicfitError
 from .examples import example as example
+from .exporting import Exported as Exported
+from .exporting import export as export
 from .families.behaviors import Behavior as Behavior
 from .families.family import Family as Family
 from .families.stored import read_family as read_family
