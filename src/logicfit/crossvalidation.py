@@ -2,33 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property, partial
 from itertools import product
+from math import inf
+from operator import methodcaller
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any, TypeVar
+from time import monotonic
+from typing import Any, NamedTuple, TypeVar
 
 from logicfit.analyses import resampling, validation
+from logicfit.analyses.predictions import means
 from logicfit.analyses.validation import Bootstrap, CrossValidation, Fold, Trial, loss, pooled
-from logicfit.compiling.settings import Number, Settings, whole_number
+from logicfit.compiling.settings import Number, Settings, amount, whole_number
 from logicfit.errors import InputError
 from logicfit.executors import completed, executor
+from logicfit.families.family import Family
+from logicfit.learning import learn
 from logicfit.readers.files import FilePath, refuse_overwriting
 from logicfit.readers.inputs import DataSource, NetworkSource, Time, read_inputs
+from logicfit.result import Result
+from logicfit.solving.backend import Backend
 from logicfit.values.dataset import Dataset
 from logicfit.values.model import Gate, Model
 from logicfit.writers.cells import as_text
 from logicfit.writers.files import prepare_folder
 from logicfit.writers.midas import write_rows
 
-if TYPE_CHECKING:
-    from logicfit.result import Result
-    from logicfit.solving.backend import Backend
-
 FILES = ("crossval.csv", "bootstrap.csv")
-T = TypeVar("T")
+_ALONE = 0.5
+"""Seconds to work in this process before starting others, which takes about as long."""
+
+
+class _Shares(NamedTuple):
+    frequencies: dict[Gate, float]
+    complete: bool
+
+
+T = TypeVar("T", Fold, _Shares)
 
 
 def crossval(
@@ -72,7 +87,8 @@ def crossval(
         folds: By default 10, or fewer where there is less to hold out.
         bootstrap: How many samples of the experiments to learn from, under the best settings.
         time_limit: Seconds for each family.
-        jobs: The number of local processes, by default one for each core.
+        jobs: The number of local processes, by default one for each core. A job of under
+            half a second then starts none.
         scheduler: The address of a Dask scheduler to run on instead.
         out: A folder for crossval.csv and bootstrap.csv.
         progress: Called with the number of families learned, and the number to learn.
@@ -89,20 +105,23 @@ def crossval(
     if out is not None:
         refuse_overwriting([Path(out, name).expanduser() for name in FILES], [network, data])
         prepare_folder(out)
-    search = {"backend": backend, "options": options, "time_limit": time_limit, "threads": threads}
-    common = {"network": inputs.network, "seed": seed, **search}
+    limit = inf if time_limit is None else float(amount("time_limit", time_limit))
+    common: dict[str, Any] = {"network": inputs.network, "backend": backend, "options": options}
+    common |= {"threads": threads, "seed": seed}
     total = len(grid) * len(parts) + (samples + 1 if samples else 0)
-    with executor(jobs, scheduler, tasks=total) as pool:
-        runner = _Runner(pool, total, progress)
-        fits = [(common | asdict(one), *part) for one in grid for part in parts]
-        scored = iter(runner.map(_fold, fits))
+    with ExitStack() as stack:
+        runner = _Runner(stack, jobs, scheduler, limit, total, progress)
+        fits = [partial(_fold, a, b, **common, **asdict(one)) for one in grid for a, b in parts]
+        scored = iter(runner.map(fits))
         trials = tuple(Trial(one, tuple(next(scored) for _ in parts)) for one in grid)
         overall, own = zip(*(validation.constant_losses(*part) for part in parts), strict=True)
         found = CrossValidation(by, seed, trials, pooled(overall), pooled(own), inputs.notices)
         if samples:
             chosen = found.best.settings
-            draws = _draws(common | asdict(chosen), inputs.dataset, samples, seed)
-            shares, whole = zip(*runner.map(_frequencies, draws), strict=True)
+            random = Random(seed)
+            draws = [None, *(random.getrandbits(64) for _ in range(samples))]
+            fit_sample = partial(_frequencies, inputs.dataset, **common, **asdict(chosen))
+            shares, whole = zip(*runner.map([partial(fit_sample, d) for d in draws]), strict=True)
             support = validation.support(shares[0], shares[1:])
             found = replace(found, bootstrap=Bootstrap(chosen, samples, all(whole), support))
     if out is not None:
@@ -112,56 +131,60 @@ def crossval(
 
 @dataclass
 class _Runner:
-    pool: Executor
+    """Runs fits, each of which takes a `time_limit`, and starts workers only once they pay."""
+
+    stack: ExitStack
+    jobs: int | None
+    scheduler: str | None
+    limit: float
     total: int
     progress: Callable[[int, int], None] | None
     done: int = 0
 
-    def map(self, function: Callable[..., T], tasks: Iterable[tuple[Any, ...]]) -> list[T]:
-        """The answers in the order of the tasks, however the workers finish."""
-        answers = {}
-        calls = ((number, function, task) for number, task in enumerate(tasks))
-        for (number, _, _), answer in completed(self.pool, _call, calls):
-            answers[number] = answer
+    def __post_init__(self) -> None:
+        self.alone = monotonic() + (_ALONE if (self.jobs, self.scheduler) == (None, None) else 0)
+
+    @cached_property
+    def pool(self) -> Executor:
+        workers = executor(self.jobs, self.scheduler, tasks=self.total - self.done)
+        return self.stack.enter_context(workers)
+
+    def map(self, fits: Sequence[Callable[..., T]]) -> list[T]:
+        """The answers in the order of the fits, however the workers finish."""
+        answers: dict[Callable[..., T], T] = {}
+        for fit, answer in self._answers(fits):
+            answers[fit] = answer
             self.done += 1
             if self.progress:
                 self.progress(self.done, self.total)
-        return [answers[number] for number in sorted(answers)]
+        return [answers[fit] for fit in fits]
 
-
-def _call(call: tuple[int, Callable[..., T], tuple[Any, ...]]) -> T:
-    return call[1](*call[2])
+    def _answers(self, fits: Sequence[Callable[..., T]]) -> Iterator[tuple[Callable[..., T], T]]:
+        for at, fit in enumerate(fits):
+            spare = min(self.alone - monotonic(), self.limit)
+            if spare > 0 and (answer := fit(time_limit=spare)).complete:
+                yield fit, answer
+            else:
+                call = methodcaller(
+                    "__call__", time_limit=None if self.limit == inf else self.limit
+                )
+                yield from completed(self.pool, call, fits[at:])
+                return
 
 
 def _choices(given: Any) -> list[Any]:
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
-def _draws(
-    keywords: dict[str, Any], dataset: Dataset, samples: int, seed: int
-) -> Iterator[tuple[dict[str, Any], Dataset, int | None]]:
-    """The data as it is, then the seed of each sample, so that the workers do the drawing."""
-    random = Random(seed)
-    yield keywords, dataset, None
-    for _ in range(samples):
-        yield keywords, dataset, random.getrandbits(64)
-
-
-def _learn(keywords: dict[str, Any], dataset: Dataset, behaviors: bool) -> Result:
-    # Only workers solve, so the process that starts them need not wait for these imports.
-    from logicfit.learning import learn
-
-    result = learn(data=dataset, count=True, behaviors=behaviors, **keywords)
+def _learn(dataset: Dataset, **keywords: Any) -> Result:
+    result = learn(data=dataset, count=True, **keywords)
     if result.stopped == "interrupt":
         raise KeyboardInterrupt
     return result
 
 
-def _fold(keywords: dict[str, Any], training: Dataset, held: Dataset) -> Fold:
-    from logicfit.analyses.predictions import means
-    from logicfit.families.family import Family
-
-    result = _learn(keywords, training, behaviors=True)
+def _fold(training: Dataset, held: Dataset, **keywords: Any) -> Fold:
+    result = _learn(training, behaviors=True, **keywords)
     family = result.family
     if not result.behaviors:
         # Time ran out before the behaviors were known, so the best model found has to predict.
@@ -170,13 +193,12 @@ def _fold(keywords: dict[str, Any], training: Dataset, held: Dataset) -> Fold:
     return Fold(held_out, trained, result.models, not result.stopped)
 
 
-def _frequencies(
-    keywords: dict[str, Any], dataset: Dataset, draw: int | None
-) -> tuple[dict[Gate, float], bool]:
+def _frequencies(dataset: Dataset, draw: int | None, **keywords: Any) -> _Shares:
+    """On the sample with this seed, without the unused gates. With None, on the data as it is."""
     sample = dataset if draw is None else resampling.resample(dataset, Random(draw))
-    result = _learn(keywords, sample, behaviors=False)
+    result = _learn(sample, **keywords)
     shares = result.family.frequencies()
-    return {gate: share for gate, share in shares.items() if share or draw is None}, result.complete
+    return _Shares({g: s for g, s in shares.items() if s or draw is None}, result.complete)
 
 
 def _save(found: CrossValidation, folder: Path) -> None:

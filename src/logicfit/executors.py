@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import signal
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from queue import SimpleQueue
-from threading import Thread
 from typing import Any, TypeVar
 
 from logicfit.compiling.settings import whole_number
@@ -82,6 +82,7 @@ def _processes(workers: int) -> Iterator[Executor]:
     # script again in each worker. loky does neither.
     from loky import ProcessPoolExecutor
 
+    earlier = set(threading.enumerate())
     pool = ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),))
     try:
         yield pool
@@ -89,6 +90,10 @@ def _processes(workers: int) -> Iterator[Executor]:
         raise LogicfitError("a worker process died. If memory ran out, lower --jobs") from error
     finally:
         pool.shutdown(kill_workers=True)
+        # This thread frees a lock as it ends. If Python exits first, loky warns of a leak.
+        for thread in set(threading.enumerate()) - earlier:
+            if thread.name == "QueueFeederThread":
+                thread.join(1)
 
 
 def _serve(parent: int) -> None:
@@ -100,7 +105,7 @@ def _serve(parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=watch, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 from logicfit.analyses.resampling import FOLDS, UNITS
 from logicfit.analyses.validation import Bootstrap, CrossValidation
@@ -56,9 +57,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    lists: dict[str, Any] = {name: getattr(args, name) or 0 for name in _LISTS}
     found = crossval(
         **input_keywords(args),
-        **settings.settings_keywords(args) | {name: getattr(args, name) or 0 for name in _LISTS},
+        **settings.settings_keywords(args) | lists,
         **settings.backend_keywords(args),
         **settings.run_keywords(args),
         by=args.by,
