@@ -87,3 +87,36 @@ def test_a_design_that_falls_short_says_so(result, limits, words):
 def test_control_with_nothing_to_draw_says_why(result, scenario, limits, words):
     page = report(result, control=logicfit.control(result.family, scenario, **limits))
     assert words in text_of(page, "control")
+
+
+@pytest.fixture(scope="module")
+def validated(result, tmp_path_factory):
+    logicfit.save(result, folder := tmp_path_factory.mktemp("validated"))
+    settings = {"fit": [0, "0.05"], "folds": 2, "bootstrap": 3, "jobs": 1}
+    return folder, logicfit.crossval(FILES.network, FILES.data, **settings, out=folder)
+
+
+def test_a_folders_validation_is_shown_as_that_from_python_is(result, validated):
+    folder, found = validated
+    stored = report(folder)
+    assert report(result, crossval=found).html == stored.html
+    assert f"The least error, {found.best.mse:.4f}" in text_of(stored, "validation")
+    for error in *(trial.mse for trial in found.trials), found.constant_mse, found.readout_mse:
+        assert f">{error:.4f}<" in stored.figures["crossval"].svg
+    sure = sum(one.in_all == 1 for one in found.bootstrap.support.values())
+    assert f"{sure} gates held in every model" in text_of(stored, "validation")
+
+
+def test_a_validation_from_before_the_result_is_left_out(validated, tmp_path):
+    folder = shutil.copytree(validated[0], tmp_path / "again")
+    logicfit.save(logicfit.learn(FILES.network, FILES.data), folder)
+    page = report(folder)
+    assert [notice.split()[0] for notice in page.notices] == ["crossval.csv", "bootstrap.csv"]
+    assert text_of(page, "validation") == ""
+
+
+def test_a_bootstrap_on_another_network_is_left_out(validated):
+    toy = logicfit.example("toy")
+    page = report(logicfit.learn(toy.network, toy.data), crossval=validated[1])
+    assert "bootstrap" not in page.figures
+    assert "other candidates" in page.notices[0]

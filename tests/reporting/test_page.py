@@ -88,7 +88,7 @@ def test_a_compressed_edge_is_traced_to_its_original_path(made):
 def test_a_misfit_is_judged_on_the_mean_of_the_replicates():
     # No model can switch b on without a, and the stray 0.1 is outweighed.
     page = report(tiny([(0, "0.9"), (0, "0.7"), (1, "1"), (1, "0.9"), (1, "0.1"), (1, None)]))
-    assert "1 of 2 measured values" in Page(page.html).text
+    assert "1 of 2 measured cells" in Page(page.html).text
     tips = texts(page.figures["fit"], "title")
     assert "b, untreated\nmeasured 0.90, 0.70\npredicted 0.00" in tips
     assert "b, a\nmeasured 1.00, 0.90, 0.10\npredicted 1.00" in tips

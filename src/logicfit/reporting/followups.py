@@ -1,26 +1,22 @@
 """The results of later commands on the page, where they belong to this family.
 
-Each is read as its summary, which is the same from a Python result and from its JSON file.
+Each is taken in its plain form, which is the same from a Python result and from a folder's files.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from logicfit.analyses.designs.finding import score_design
-from logicfit.errors import InputError
 from logicfit.readers.caspo import read_json
-from logicfit.reporting import plans
-from logicfit.reporting.sections import Draft
+from logicfit.readers.table import read_table
+from logicfit.reporting import charts, plans, validation
+from logicfit.reporting.sections import MOST_BARS, Draft
+from logicfit.reporting.validation import Row
 from logicfit.result import Result
-
-Summary = Mapping[str, Any]
-
-
-class Summarized(Protocol):
-    def summary(self) -> dict[str, Any]: ...
+from logicfit.values.labels import parse_label
 
 
 class _Unfit(Exception):
@@ -28,40 +24,47 @@ class _Unfit(Exception):
 
 
 class _Kind(NamedTuple):
+    """A later result. Where `table` is in a folder, `source` is the file to read."""
+
     command: str
     table: str
-    summary: str
-    add: Callable[[Draft, Result, Summary], None]
+    source: str
+    add: Callable[[Draft, Result, Any], None]
 
 
 def add_followups(
-    draft: Draft, result: Result, folder: Path | None, given: Mapping[str, Summarized | None]
+    draft: Draft, result: Result, folder: Path | None, given: Mapping[str, Any]
 ) -> None:
-    """Add the results given under their command's name, and else those in the folder."""
-    for kind in _KINDS:
-        source = f"The result of `{kind.command}`" if given[kind.command] else kind.table
+    """Add what is given under a key of `_KINDS`, and for the other keys what the folder holds."""
+    for name, kind in _KINDS.items():
         try:
-            if (found := given[kind.command]) is not None:
-                kind.add(draft, result, found.summary())
-            elif folder and (folder / kind.table).exists():
+            if given.get(name):
+                kind.add(draft, result, given[name])
+            elif name not in given and folder and (folder / kind.table).exists():
                 _add_stored(draft, result, folder, kind)
         except _Unfit as cause:
+            source = f"The result of {kind.command}" if name in given else kind.table
             draft.notices.append(f"{source} is left out: {cause}.")
 
 
 def _add_stored(draft: Draft, result: Result, folder: Path, kind: _Kind) -> None:
-    path, again = folder / kind.summary, f"Run `logicfit {kind.command}` again"
+    path, again = folder / kind.source, f"Run `logicfit {kind.command}` again"
     if not path.exists():
-        raise _Unfit(f"without {kind.summary}, nothing says which models it is for. {again}")
+        raise _Unfit(f"without {kind.source}, nothing says which models it is for. {again}")
     if path.stat().st_mtime_ns < (folder / "result.json").stat().st_mtime_ns:
         raise _Unfit(f"it is older than result.json, so it may be for other models. {again}")
     try:
-        kind.add(draft, result, read_json(path))
-    except (InputError, LookupError, TypeError, AttributeError):
-        raise _Unfit(f"{kind.summary} is not as logicfit wrote it. {again}") from None
+        kind.add(draft, result, read_json(path) if path.suffix == ".json" else _rows(path))
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        raise _Unfit(f"{kind.source} is not as logicfit wrote it. {again}") from None
 
 
-def _add_design(draft: Draft, result: Result, found: Summary) -> None:
+def _rows(path: Path) -> list[Row]:
+    table = read_table(path, r"^complete$", "a column named complete")
+    return [dict(zip(table.header, cells, strict=True)) for _, cells in table.rows]
+
+
+def _add_design(draft: Draft, result: Result, found: Mapping[str, Any]) -> None:
     family, setup = result.family, result.family.setup
     if not draft.facts["behaviors"]:
         raise _Unfit("it rests on the behaviors")
@@ -82,7 +85,7 @@ def _add_design(draft: Draft, result: Result, found: Summary) -> None:
     draft.facts["design"] = facts
 
 
-def _add_control(draft: Draft, result: Result, found: Summary) -> None:
+def _add_control(draft: Draft, result: Result, found: Mapping[str, Any]) -> None:
     strategies = found["interventions"]
     forced = {node for strategy in strategies for node in strategy}
     if found["models"] != result.models or not forced <= set(result.problem.network.nodes):
@@ -93,7 +96,45 @@ def _add_control(draft: Draft, result: Result, found: Summary) -> None:
     draft.facts["control"] = facts | {"shown": plans.MOST_STRATEGIES}
 
 
-_KINDS = (
-    _Kind("design", "designs.csv", "designs.json", _add_design),
-    _Kind("control", "strategies.csv", "strategies.json", _add_control),
-)
+def _add_crossval(draft: Draft, _result: Result, trials: Sequence[Row]) -> None:
+    best = max(trials, key=lambda row: int(row["best"]))
+    facts = {
+        "by": best["by"],
+        "folds": int(best["folds"]),
+        "mse": float(best["mse"]),
+        "best": validation.flags(best),
+        "complete": all(int(row["complete"]) for row in trials),
+        "trials": len(trials),
+        "shown": validation.MOST_TRIALS,
+    }
+    draft.figures["crossval"] = validation.crossval_figure(trials)
+    draft.facts["crossval"] = facts
+
+
+def _add_bootstrap(draft: Draft, result: Result, rows: Sequence[Row]) -> None:
+    confidence = {parse_label(row["mapping"]): float(row["confidence"]) for row in rows}
+    # Another --length changes the candidates, but never those with one input.
+    ours, theirs = (
+        {gate for gate in gates if len(gate.inputs) == 1}
+        for gates in (result.family.candidates, confidence)
+    )
+    if ours != theirs:
+        raise _Unfit("it is for other candidates than this family's")
+    draft.facts["bootstrap"] = {
+        "samples": int(rows[0]["samples"]),
+        "complete": int(rows[0]["complete"]),
+        "settings": validation.flags(rows[0]),
+        "sure": sum(share == 1 for share in confidence.values()),
+        "confidence": confidence,
+    }
+    if unsure := [gate for gate, share in confidence.items() if 0 < share < 1][:MOST_BARS]:
+        title, of = "Bootstrap confidence", "the models, over all samples"
+        draft.figures["bootstrap"] = charts.gates_figure(title, unsure, confidence, of)
+
+
+_KINDS = {
+    "design": _Kind("design", "designs.csv", "designs.json", _add_design),
+    "control": _Kind("control", "strategies.csv", "strategies.json", _add_control),
+    "crossval": _Kind("crossval", "crossval.csv", "crossval.csv", _add_crossval),
+    "bootstrap": _Kind("crossval --bootstrap", "bootstrap.csv", "bootstrap.csv", _add_bootstrap),
+}

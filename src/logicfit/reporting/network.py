@@ -193,7 +193,7 @@ def _attach(routes: Mapping[_Stroke, list[Point]]) -> None:
 
 def _draw_alone(canvas: Canvas, names: list[str], setup: Setup, width: float, y: float) -> float:
     """Set the cues and readouts that no drawn gate touches in rows, and return the bottom."""
-    x = start = canvas.text(0, y, "Not connected:", fill=MUTED) + 10
+    x = start = canvas.text(0, y, "No edge drawn:", fill=MUTED) + 10
     for name in names:
         if x + node_width(name) > width:
             x, y = start, y + NODE_HEIGHT + 8

@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from logicfit import __version__
 from logicfit.analyses.designs.results import Designs
 from logicfit.analyses.strategies.results import Strategies
+from logicfit.analyses.validation import CrossValidation
 from logicfit.errors import InputError
 from logicfit.readers.files import FilePath, refuse_overwriting
 from logicfit.readers.messages import count, listing
@@ -64,6 +65,7 @@ def report(
     *,
     design: Designs | None = None,
     control: Strategies | None = None,
+    crossval: CrossValidation | None = None,
     time_limit: float | None = BEHAVIOR_SECONDS,
 ) -> Report:
     """Make the report on a result.
@@ -73,6 +75,7 @@ def report(
         path: An HTML file to write.
         design: What `design` returned. By default, the one that the folder holds, if any.
         control: The same for `control`.
+        crossval: The same for `crossval`, with its bootstrap.
         time_limit: The seconds to spend on finding behaviors. Past that, the page leaves them out
             and shows the best model's predictions in place of the family's.
     """
@@ -87,7 +90,11 @@ def report(
         raise InputError("there is nothing to report: the search stopped before it had a model")
     draft = Draft()
     add_family(draft, result, start_run(time_limit))
-    add_followups(draft, result, folder, {"design": design, "control": control})
+    plans = {"design": design, "control": control}
+    given: dict[str, object] = {name: found.summary() for name, found in plans.items() if found}
+    if crossval:
+        given |= {"crossval": crossval.trial_rows(), "bootstrap": crossval.bootstrap_rows()}
+    add_followups(draft, result, folder, given)
     pages = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,

@@ -1,0 +1,37 @@
+import re
+import shlex
+from pathlib import Path
+
+DOCS = Path(__file__).parents[1] / "docs"
+TUTORIAL = (DOCS / "tutorial.md").read_text(encoding="utf-8")
+
+
+def blocks(language):
+    return "".join(re.findall(rf"```{language}\n(.*?)```", TUTORIAL, re.DOTALL))
+
+
+def test_the_tutorials_commands_print_and_draw_what_it_shows(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for step in re.split(r"^\$ ", blocks("console"), flags=re.MULTILINE)[1:]:
+        command, *shown = step.splitlines()
+        program, *words = shlex.split(command)
+        if program == "cd":
+            monkeypatch.chdir(*words)
+            continue
+        ran = cli(*words)
+        assert ran.status == 0, ran.err
+        printed = " ".join(ran.out.split())
+        assert [line for line in shown if " ".join(line.split()) not in printed] == [], ran.out
+    figures = {path.stem: path.read_bytes() for path in Path("figures").iterdir()}
+    assert {"design", "control", "crossval", "bootstrap"} <= set(figures)
+    assert labels(figures["network"]) == labels((DOCS / "images/network.svg").read_bytes())
+
+
+def labels(svg):
+    return sorted(re.findall(rb"<title>(.*?)</title>", svg, re.DOTALL))
+
+
+def test_the_tutorials_python_makes_a_report(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(blocks("python"), {})
+    assert "5 experiments can tell all" in Path("from-python.html").read_text(encoding="utf-8")
