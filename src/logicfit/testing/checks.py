@@ -38,11 +38,11 @@ def assert_matches_oracle(result: Result, truth: Truth) -> None:
     for model in result.family:
         require(model.gates in truth.models, f"in {model!r}, {truth.judge.flaw(model.gates)}")
         given, right = Score(Fraction(model.error or 0), model.size), truth.models[model.gates]
-        require(given == right, f"{model!r} has {_told(right)}, not {_told(given)}")
+        require(given == right, f"{model!r} has {right}, not {given}")
         mse = truth.judge.mse(model.gates)
         require(isclose(model.mse or 0, mse), f"{model!r} has mse {float(mse)}, not {model.mse}")
     claimed = truth.models[result.family[0].gates]
-    require(claimed == truth.optimum, f"the optimum is {_told(truth.optimum)}: {_told(claimed)}")
+    require(claimed == truth.optimum, f"the optimum is {truth.optimum}, not {claimed}")
     if result.solver["one"]:
         return
     require(result.complete, f"the family is incomplete ({result.stopped})")
@@ -58,10 +58,6 @@ def assert_matches_oracle(result: Result, truth: Truth) -> None:
         tables = Counter(map(truth.judge.behavior, found))
         listed = [(truth.judge.behavior(b.model.gates), b.models) for b in result.behaviors]
         require(Counter(listed) == Counter(tables.items()), "the behaviors are wrong")
-
-
-def _told(score: Score) -> str:
-    return f"error {score.error}, size {score.size}"
 
 
 class Case(NamedTuple):

@@ -6,9 +6,11 @@ simulation with it, so a fault there cannot hide here.
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations, permutations, product
 from math import ceil, floor
 from typing import NamedTuple
@@ -37,6 +39,16 @@ class Score(NamedTuple):
     error: Fraction
     size: int
 
+    def __str__(self) -> str:
+        return f"error {as_number(self.error)}, size {self.size}"
+
+
+def as_number(error: Fraction) -> int | Decimal:
+    """An error as results give it. Values and tolerances are decimals, so this is exact."""
+    if error.denominator == 1:
+        return error.numerator
+    return Context(MAX_PREC).divide(error.numerator, error.denominator)
+
 
 class Judge:
     """Judges sets of gates on a network as it is given, which is never compressed here."""
@@ -44,7 +56,8 @@ class Judge:
     def __init__(self, network: Network, dataset: Dataset, settings: Settings) -> None:
         self.network, self.dataset, self.settings = network, dataset, settings
         self.setup = dataset.setup
-        self._rows = _Conditions(dataset, dataset.conditions)
+        self._numbers = {c: n for n, c in enumerate(dict.fromkeys(dataset.conditions))}
+        self._tested = _Conditions(dataset, list(self._numbers))
         self._errors: dict[Table, Fraction] = {}
 
     def inputs(self, target: str) -> list[Input]:
@@ -90,15 +103,15 @@ class Judge:
 
     def score(self, gates: Gates) -> Score:
         """A model's error and size."""
-        table = self._rows.simulate(gates)
+        table = self._tested.simulate(gates)
         if table not in self._errors:
-            self._errors[table] = _squares(self._residuals, table)
+            self._errors[table] = self._squares(self.settings.discretization, table)
         return Score(self._errors[table], sum(len(gate.inputs) for gate in gates))
 
     def mse(self, gates: Gates) -> Fraction:
         """A model's mean squared error, on the values as written."""
-        residuals = self._residuals_of("exact")
-        return _squares(residuals, self._rows.simulate(gates)) / max(len(residuals), 1)
+        total = self._squares("exact", self._tested.simulate(gates))
+        return total / max(sum(map(len, self._observed.values())), 1)
 
     def behavior(self, gates: Gates) -> Table:
         """A model's truth table: its readouts under every combination of cues."""
@@ -114,18 +127,33 @@ class Judge:
         return _Conditions(self.dataset, list(product((0, 1), repeat=len(self.setup.cues))))
 
     @cached_property
-    def _residuals(self) -> list[_Residual]:
-        return self._residuals_of(self.settings.discretization)
-
-    def _residuals_of(self, method: str) -> list[_Residual]:
-        factor = 1 if method in ("binary", "exact") else self.settings.factor
-        residuals = []
-        for row, values in enumerate(self.dataset.values):
+    def _observed(self) -> dict[tuple[int, int], list[Decimal]]:
+        """The values seen in each condition for each readout."""
+        observed = defaultdict(list)
+        for condition, values in zip(self.dataset.conditions, self.dataset.values, strict=True):
+            number = self._numbers[condition]
             for readout, value in enumerate(values):
                 if value is not None:
-                    d = _DISCRETIZE[method](Fraction(value) * factor)
-                    residuals.append(_Residual(row, readout, d**2, (d - factor) ** 2))
-        return residuals
+                    observed[number, readout].append(value)
+        return observed
+
+    def _squares(self, method: str, table: Table) -> Fraction:
+        factor = 1 if method in ("binary", "exact") else self.settings.factor
+        seen: tuple[Counter[Decimal], ...] = Counter(), Counter()
+        for (condition, readout), values in self._observed.items():
+            seen[condition in table[readout]].update(values)
+        return Fraction(
+            sum(
+                times * (_discretized(value, method, factor) - factor * prediction) ** 2
+                for prediction in (0, 1)
+                for value, times in seen[prediction].items()
+            )
+        )
+
+
+@lru_cache(maxsize=2**14)
+def _discretized(value: Decimal, method: str, factor: int) -> Fraction | int:
+    return _DISCRETIZE[method](Fraction(value) * factor)
 
 
 def redundant(small: Gate, large: Gate) -> bool:
@@ -144,17 +172,6 @@ def in_order(gates: Iterable[Gate]) -> list[Gate] | None:
         ordered += ready
         waiting = [gate for gate in waiting if gate not in ready]
     return ordered
-
-
-class _Residual(NamedTuple):
-    row: int
-    readout: int
-    if_off: Fraction | int
-    if_on: Fraction | int
-
-
-def _squares(residuals: Iterable[_Residual], table: Table) -> Fraction:
-    return Fraction(sum(r.if_on if r.row in table[r.readout] else r.if_off for r in residuals))
 
 
 class _Conditions:

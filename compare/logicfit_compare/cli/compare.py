@@ -1,0 +1,104 @@
+"""Run several backends on one problem, and check that their answers agree.
+
+It exits with 0 if they agree, 1 if one is shown to be wrong, and 3 if a run stopped early.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import logicfit_compare
+from logicfit import InputError, Settings
+from logicfit.cli import settings
+from logicfit.cli.inputs import add_input_arguments, input_keywords
+from logicfit.cli.output import add_json_option, announce_written, notify, show
+from logicfit.writers.files import atomic, prepare_folder
+from logicfit_compare.cli.choosing import add_backends_options, exit_status
+
+# For each kind of problem, the options that only it takes. They are None unless given.
+_OWN = {
+    "learn": ("one", "count", "behaviors", "max_models"),
+    "design": ("stimuli", "inhibitors", "nexp", "allowed", "relax", "max_designs"),
+    "control": ("allow_constraints", "allow_goals"),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_input_arguments(parser)
+    add_backends_options(parser)
+    settings.add_problem_options(parser)
+    settings.add_tolerance_options(parser)
+    settings.add_run_options(parser)
+    flag: dict[str, Any] = {"action": "store_true", "default": None}
+    number: dict[str, Any] = {"metavar": "N", "type": int}
+    group = parser.add_argument_group("what to compare")
+    scope = group.add_mutually_exclusive_group()
+    scope.add_argument("--one", **flag, help="the optimum's error and size only")
+    scope.add_argument("--count", **flag, help="families of any size, in compact form")
+    group.add_argument("--behaviors", **flag, help="the behaviors too")
+    group.add_argument("--max-models", **number, help="stop a run past this many (as in learn)")
+    kind = group.add_mutually_exclusive_group()
+    for name, files in ("design", "NETWORKS SETUP"), ("control", "NETWORKS SCENARIOS"):
+        told = f"the answers of `logicfit {name}`. The two files are then {files}"
+        kind.add_argument(f"--{name}", dest="kind", action="store_const", const=name, help=told)
+    group = parser.add_argument_group("with --design, as in `logicfit design`")
+    for name in "stimuli", "inhibitors", "nexp", "max-designs":
+        group.add_argument(f"--{name}", **number)
+    group.add_argument("--list", dest="allowed", metavar="FILE")
+    group.add_argument("--relax", **flag)
+    group = parser.add_argument_group("with --control, as in `logicfit control`, and --size")
+    group.add_argument("--allow-constraints", **flag)
+    group.add_argument("--allow-goals", **flag)
+    parser.add_argument("--out", metavar="DIR", help="write comparison.json here")
+    add_json_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    kind = args.kind or "learn"
+    _refuse_others_options(args, kind)
+    if args.out:
+        prepare_folder(args.out)
+    keywords = {
+        "backends": args.backends,
+        "options": dict(args.set),
+        "on_start": lambda label: print(f"Running {label}", file=sys.stderr),
+        **settings.run_keywords(args),
+        **_given(args, kind),
+    }
+    if kind == "design":
+        found = logicfit_compare.compare_design(args.network, args.data, **keywords)
+    elif kind == "control":
+        found = logicfit_compare.compare_control(
+            args.network, args.data, size=args.size, **keywords
+        )
+    else:
+        found = logicfit_compare.compare(
+            **input_keywords(args), **settings.settings_keywords(args), **keywords
+        )
+    notify(found.notices)
+    show(args, found.summary(), str(found))
+    if args.out:
+        with atomic(path := Path(args.out, "comparison.json")) as file:
+            print(json.dumps(found.summary(), indent=1), file=file)
+        announce_written([path])
+    return exit_status(found.agree, found.interrupted)
+
+
+def _given(args: argparse.Namespace, kind: str) -> dict[str, Any]:
+    return {name: value for name in _OWN[kind] if (value := getattr(args, name)) is not None}
+
+
+def _refuse_others_options(args: argparse.Namespace, kind: str) -> None:
+    for other in _OWN.keys() - {kind}:
+        for name in _given(args, other):
+            flag = "list" if name == "allowed" else name.replace("_", "-")
+            needs = f"does not go with --{kind}" if other == "learn" else f"needs --{other}"
+            raise InputError(f"--{flag} {needs}")
+    plain = Settings(size=args.size if kind == "control" else 0)
+    reading = args.time or args.cell_line or args.rename or args.ignore
+    if kind != "learn" and (reading or Settings(**settings.settings_keywords(args)) != plain):
+        raise InputError(f"--{kind} takes learned models, and none of the options for learning")

@@ -1,0 +1,69 @@
+"""Test the backends against brute force on seeded random problems, and shrink what fails.
+
+It exits with 0 if all agree, 1 on a failure, and 3 if a run passed its time limit.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from time import monotonic
+
+import logicfit_compare
+from logicfit.cli.output import add_json_option, notify, show
+from logicfit.cli.workers import add_worker_options
+from logicfit_compare.cli.choosing import add_backends_options, exit_status
+
+_PROGRESS_EVERY = 5
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_backends_options(parser)
+    for name, default, told in (
+        ("instances", 100, "how many problems"),
+        ("seed", 0, "that of the first problem. The others follow"),
+        ("models", 2000, "the most models that a problem has, in its family or not"),
+        ("max-failures", 1, "stop at this many, 0 for never"),
+        ("threads", 1, "for each solver"),
+    ):
+        told += " (default: %(default)s)"
+        parser.add_argument(f"--{name}", metavar="N", type=int, default=default, help=told)
+    parser.add_argument(
+        "--time-limit", metavar="SECONDS", type=float, default=60, help="for each run (default: 60)"
+    )
+    parser.add_argument(
+        "--out",
+        metavar="DIR",
+        default="fuzz-failures",
+        help="where each failure gets a folder (default: %(default)s)",
+    )
+    add_worker_options(parser)
+    add_json_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    due = monotonic() + _PROGRESS_EVERY
+
+    def progress(done: int, failures: int) -> None:
+        nonlocal due
+        if monotonic() >= due:
+            due = monotonic() + _PROGRESS_EVERY
+            print(f"{done:,} of {args.instances:,} tried, {failures:,} failed", file=sys.stderr)
+
+    found = logicfit_compare.fuzz(
+        args.instances,
+        seed=args.seed,
+        backends=args.backends,
+        options=dict(args.set),
+        models=args.models,
+        max_failures=args.max_failures,
+        time_limit=args.time_limit,
+        threads=args.threads,
+        jobs=args.jobs,
+        scheduler=args.scheduler,
+        out=args.out,
+        progress=progress,
+    )
+    notify(found.notices)
+    show(args, found.summary(), str(found))
+    return exit_status(found.agree, found.interrupted)
