@@ -86,8 +86,8 @@ class Covers(dict[int, int]):
             source, bit = self.node.inputs[at][0], 1 << at
             if source == previous:
                 # The second sign of one source: exactly one of the two inputs is true.
-                half = len(on) // 2
-                on += [(inputs | bit, (*clause, false)) for inputs, clause in on[:half]]
+                on += [(inputs | bit, (*clause, false)) for inputs, clause in on[: len(on) // 2]]
+                half = len(off) // 2
                 off[:half] = [(inputs ^ bit, (*clause, true)) for inputs, clause in off[:half]]
             else:
                 on += [(inputs | bit, (*clause, false)) for inputs, clause in on]
