@@ -75,7 +75,7 @@ def test_two_inputs_of_both_signs_give_every_function_of_them(table):
     conditions = tuple(product((0, 1), repeat=2))
     values = tuple((*condition, z) for condition, z in zip(conditions, table, strict=True))
     dataset = Dataset(Setup(("a", "b"), (), ("x", "y", "z")), conditions, values)
-    instance = Instance(Network(edges), dataset, Settings(size=2))
+    instance = Instance(Network(edges), dataset, Settings(size=2, presolve=False))
     result = instance.learn()
     assert result.error == 0
     assert_matches_oracle(result, instance.oracle())
