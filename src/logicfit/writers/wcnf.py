@@ -13,7 +13,7 @@ MAX_COST = 2**63 - 1
 def wcnf_lines(
     clauses: Iterable[Clause], cost: Iterable[tuple[int, int]], comments: Iterable[str]
 ) -> Iterator[str]:
-    """The clauses as hard ones, and a soft clause that fails for each (weight, literal) of the cost."""
+    """The clauses as hard ones, and a soft one against each (weight, literal) of the cost."""
     yield from (f"c {comment}" for comment in comments)
     yield from (" ".join(map(str, ("h", *clause, 0))) for clause in clauses)
     yield from (f"{weight} {-literal} 0" for weight, literal in cost)
