@@ -9,6 +9,7 @@ import hashlib
 import os
 import pickle
 import platform
+import shutil
 import signal
 import sys
 from pathlib import Path
@@ -18,7 +19,7 @@ from typing import Any
 
 
 def main(folder: Path) -> None:
-    Thread(target=_die_with_parent, daemon=True).start()
+    Thread(target=_die_with_parent, args=(folder,), daemon=True).start()
     job = pickle.loads((folder / "job.pickle").read_bytes())
     answer = _caspo(folder, **job) if job.pop("peer") else _logicfit(folder, **job)
     _reach(folder, "done", **answer)
@@ -26,9 +27,10 @@ def main(folder: Path) -> None:
     os._exit(0)
 
 
-def _die_with_parent() -> None:
+def _die_with_parent(folder: Path) -> None:
     """Standard input is a pipe that closes when the harness ends, however it ends."""
     os.read(0, 1)
+    shutil.rmtree(folder, ignore_errors=True)
     os.killpg(os.getpid(), signal.SIGKILL)
 
 
