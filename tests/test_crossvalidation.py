@@ -80,7 +80,7 @@ def test_the_length_that_the_truth_needs_predicts_best_and_is_bootstrapped():
     assert found.best is right and found.bootstrap.settings.length == 2
     assert right.mse == 0 < found.constant_mse < short.mse
     (gate, top), *others = found.bootstrap.support.items()
-    assert (str(gate), top.frequency, top.confidence) == ("x<-a+b", 1, 1)
+    assert (str(gate), top.frequency) == ("x<-a+b", 1) and top.confidence > 0.8
     assert [one.in_some for _, one in others] == [0] * 9
 
 

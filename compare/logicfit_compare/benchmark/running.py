@@ -6,7 +6,9 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import astuple, fields
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from logicfit.errors import InputError
 from logicfit.executors import completed, executor
@@ -54,12 +56,14 @@ def bench(
             _require(name, solver)
     prepare_folder(out)
     wanted = list(tasks(read))
-    with open_journal(log) as journal:
+    # Local workers are killed on Ctrl-C, so it falls to this process to remove their files.
+    with open_journal(log) as journal, TemporaryDirectory(prefix="logicfit-") as scratch:
+        run = partial(execute, within=None if scheduler else scratch)
         kept = {key for key, row in journal.rows.items() if not (retry and row.status == "crash")}
         left = [task for task in wanted if task.key not in kept]
         with suppress(KeyboardInterrupt), executor(jobs, scheduler, tasks=len(left)) as pool:
             first = len(wanted) - len(left) + 1
-            for done, (task, row) in enumerate(completed(pool, execute, left), first):
+            for done, (task, row) in enumerate(completed(pool, run, left), first):
                 journal.append(task.key, row)
                 if progress:
                     progress(row, done, len(wanted))

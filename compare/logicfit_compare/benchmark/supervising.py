@@ -34,13 +34,13 @@ _TICK = 0.02
 _STAGES = ("searching", "searched", "done")
 
 
-def execute(task: Task) -> Row:
-    """The row of one run, whatever becomes of its process."""
+def execute(task: Task, within: str | None = None) -> Row:
+    """The row of one run, whatever becomes of its process. Its files go `within` a folder."""
     started, date = monotonic(), datetime.now(UTC).isoformat(timespec="seconds")
     row = replace(task.row, logicfit=__version__, machine=_machine(), date=date)
     if task.solver.python and (reason := peer.lacks(task)):
         return replace(row, status="unsupported", message=reason)
-    with TemporaryDirectory(prefix="logicfit-") as scratch:
+    with TemporaryDirectory(prefix="logicfit-", dir=within) as scratch:
         folder = Path(scratch)
         (folder / "job.pickle").write_bytes(pickle.dumps(_job(task, folder), protocol=4))
         try:
