@@ -1,6 +1,16 @@
 from .benchmark.results import Benchmark as Benchmark
 from .benchmark.running import bench as bench
+from .crosscheck.analyses import compare_control as compare_control
+from .crosscheck.analyses import compare_design as compare_design
+from .crosscheck.learning import assert_agree as assert_agree
+from .crosscheck.learning import compare as compare
+from .crosscheck.verdicts import Comparison as Comparison
+from .crosscheck.verdicts import Fault as Fault
+from .fuzzing import Failure as Failure
+from .fuzzing import Fuzzed as Fuzzed
+from .fuzzing import fuzz as fuzz
 from .generation.instances import Instance as Instance
 from .generation.instances import generate as generate
 from .generation.recovering import Recovery as Recovery
 from .generation.recovering import recovery as recovery
+from .shrinking import shrink as shrink

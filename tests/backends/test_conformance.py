@@ -9,16 +9,19 @@ class TestAsp(Conformance):
 
 class TestAspFromText(Conformance):
     backend = "asp"
+    seeds = range(20)
     options: ClassVar = {"input": "text"}
 
 
 class TestAspBranchAndBound(Conformance):
     backend = "asp"
+    seeds = range(20)
     options: ClassVar = {"strategy": "bb"}
 
 
 class TestAspOnTwoThreads(Conformance):
     backend = "asp"
+    seeds = range(20)
     threads = 2
 
 
@@ -28,10 +31,12 @@ class TestReference(Conformance):
 
 class TestIlpOnCbc(Conformance):
     backend = "ilp"
+    seeds = range(20)
 
 
 class TestIlpOnHighs(Conformance):
     backend = "ilp"
+    seeds = range(20)
     options: ClassVar = {"solver": "highs"}
 
 

@@ -164,6 +164,7 @@ def _examine(
             flaw = "is listed twice" if times > 1 else check(item).flaw
             if flaw:
                 contest.blame(label, "invalid", f"its {noun} {flaw}", check(item).parts)
+    for label, claim in claims.items():
         for other, rival in claims.items():
             known = set(rival.items)
             if (lone := next((item for item in claim.items if item not in known), None)) is None:

@@ -53,7 +53,7 @@ class Answer:
     def same_as(self, other: Answer) -> bool:
         """Whether the two make the same claims, with the same models."""
         mine, theirs = (
-            (a.proved, a.bound, a.family.complete, a.family.distribution(), a.behaviors)
+            (a.proved, a.bound, a.family.complete, [b[:4] for b in a.family.buckets], a.behaviors)
             for a in (self, other)
         )
         return mine == theirs and self.beyond(other) is None

@@ -121,6 +121,8 @@ def _declaring(random: Random, network: Network, target: str) -> Network:
     if len(signs) < 2:
         return network
     sources = sorted(random.sample(sorted(signs), random.randint(2, len(signs))))
+    if target in sources:
+        return network
     gate = Gate(target, tuple(Input(source, signs[source]) for source in sources))
     return Network(network.edges, network.nodes, (*network.gates, gate))
 
