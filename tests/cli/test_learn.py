@@ -1,0 +1,85 @@
+import json
+import signal
+import subprocess
+import sys
+
+import logicfit
+from logicfit.writers.midas import write_midas
+from logicfit.writers.sif import write_sif
+from logicfit_compare import generate
+
+EXAMPLE = logicfit.example()
+FILES = EXAMPLE.network, EXAMPLE.data
+
+
+def test_a_person_sees_what_was_read_and_the_optimum_as_rules(cli):
+    toy = logicfit.example("toy")
+    ran = cli("learn", toy.network, toy.data, "--discretization", "floor", "--factor", 10)
+    assert ran.status == 0
+    assert "8 observations in 4 rows" in ran.err
+    for text in "Optimum: error 88", "g = NOT c AND e", "1 model, complete":
+        assert text in ran.out
+
+
+def test_json_is_alone_on_standard_output(cli):
+    summary = cli("learn", *FILES, "--fit", 0.05, "--count", "--behaviors", "--json").json
+    assert (summary["status"], summary["complete"], summary["backend"]) == ("optimal", True, "asp")
+    assert sum(row["models"] for row in summary["distribution"]) == summary["models"]
+    assert summary["always"] + summary["sometimes"] + summary["never"] == summary["candidates"]
+    assert summary["behaviors"] > 1
+
+
+def test_a_limit_exits_3_and_later_commands_say_so(cli, tmp_path):
+    ran = cli("learn", *FILES, "--fit", 0.05, "--max-models", 5, "--out", tmp_path)
+    assert (ran.status, "INCOMPLETE" in ran.out) == (3, True)
+    assert len((tmp_path / "networks.csv").read_text().splitlines()) == 6
+    for command in "classify", "predict":
+        assert "incomplete" in cli(command, tmp_path / "networks.csv").err
+
+
+def test_a_counted_family_can_be_classified_from_its_folder(cli, tmp_path):
+    learned = cli(
+        "learn", *FILES, "--size", 2, "--count", "--behaviors", "--json", "--out", tmp_path
+    )
+    classified = cli("classify", tmp_path, "--json").json
+    assert (classified["models"], classified["behaviors"]) == (
+        learned.json["models"],
+        learned.json["behaviors"],
+    )
+
+
+def test_an_output_folder_that_cannot_be_made_exits_2_before_the_search(cli, tmp_path):
+    (tmp_path / "file").touch()
+    ran = cli("learn", *FILES, "--out", tmp_path / "file")
+    assert (ran.status, "Network:" in ran.err) == (2, False)
+
+
+def test_learn_imports_no_heavy_library():
+    script = (
+        "import sys; from logicfit.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
+    )
+    ran = subprocess.run([sys.executable, "-c", script, "learn", *FILES], capture_output=True)
+    modules = set(ran.stdout.decode().split())
+    assert "clingo" in modules
+    assert not modules & {"numpy", "pandas", "jinja2", "pulp", "ortools", "oxidd"}
+
+
+def test_ctrl_c_saves_the_best_model_and_exits_130(tmp_path):
+    made = generate(kind="cascade", nodes=80, conditions=64, noise=1, seed=1)
+    write_sif(made.network, tmp_path / "pkn.sif")
+    write_midas(made.dataset, tmp_path / "data.csv")
+    command = [sys.executable, "-m", "logicfit", "learn", "pkn.sif", "data.csv", "--out", "."]
+    with subprocess.Popen(
+        command,
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        text=True,
+        # A test run in the background inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        assert any("best so far" in line for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130
+    saved = json.loads((tmp_path / "result.json").read_text())
+    assert (saved["status"], saved["complete"], saved["models"]) == ("feasible", False, 1)

@@ -1,0 +1,103 @@
+from decimal import Decimal
+
+import pytest
+
+import logicfit
+from logicfit import Dataset, InputError, Setup, learn
+from logicfit_backends import asp
+from logicfit_compare import generate
+
+TOY, EXAMPLE = logicfit.example("toy"), logicfit.example()
+BACKENDS = ["asp", "reference", "ilp", "cpsat"]
+
+
+def one_readout(*values):
+    rows = tuple((Decimal(value),) for value in values)
+    return [("a", 1, "b")], Dataset(Setup(("a",), (), ("b",)), ((1,),) * len(rows), rows)
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_the_toy_gives_the_papers_model(backend):
+    settings = {"discretization": "floor", "factor": 10, "backend": backend}
+    result = learn(TOY.network, TOY.data, **settings)
+    assert (result.status, result.complete, result.error, result.size) == ("optimal", True, 88, 7)
+    assert list(map(str, result.best)) == ["d<-a", "e<-b", "e<-c", "f<-d+e", "g<-!c+e"]
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_exact_finds_the_optimum_that_rounding_hides(backend):
+    problem = one_readout("0.48", "0.49", "0.58")
+    assert learn(*problem, discretization="floor", factor=10, backend=backend).size == 0
+    exact = learn(*problem, discretization="exact", backend=backend)
+    assert (repr(exact.best), exact.error) == ("Model(b<-a)", Decimal("0.7069"))
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize(("last", "size"), [("1", 1), ("0", 0)])
+def test_exact_heeds_the_sixtieth_digit(backend, last, size):
+    problem = one_readout("0.25", "0.75" + "0" * 57 + last)
+    assert learn(*problem, discretization="exact", backend=backend).size == size
+
+
+@pytest.mark.parametrize("backend", ["asp", "reference"])
+def test_max_models_keeps_an_optimum_and_is_not_complete(backend):
+    whole = learn(EXAMPLE.network, EXAMPLE.data, fit=0.05)
+    for limit in 1, whole.models - 1, whole.models:
+        cut = learn(EXAMPLE.network, EXAMPLE.data, fit=0.05, max_models=limit, backend=backend)
+        assert (cut.models, cut.error, cut.size) == (limit, whole.error, whole.size)
+        assert set(cut.family) <= set(whole.family)
+        assert cut.complete == (cut.stopped is None) == (limit == whole.models)
+
+
+def test_one_is_optimal_but_not_complete():
+    result = learn(EXAMPLE.network, EXAMPLE.data, one=True)
+    assert (result.status, result.complete, result.stopped) == ("optimal", False, None)
+    assert result.models == 1
+
+
+def test_with_no_time_nothing_is_claimed():
+    result = learn(TOY.network, TOY.data, time_limit=0)
+    assert (result.status, result.complete, result.best) == ("unknown", False, None)
+    assert result.bound <= learn(TOY.network, TOY.data).error
+
+
+def test_ctrl_c_keeps_the_best_model_and_a_true_bound():
+    made = generate(kind="cascade", nodes=80, conditions=64, noise=1, seed=1)
+
+    def impatient(progress):
+        if progress.error is not None:
+            raise KeyboardInterrupt
+
+    result = learn(made.network, made.dataset, compress="none", progress=impatient)
+    assert (result.status, result.stopped, result.complete) == ("feasible", "interrupt", False)
+    assert result.problem.least_error <= result.bound <= result.error
+
+
+@pytest.mark.parametrize("budget", ["0", "1", "3", "10", "30"])
+def test_an_attempt_that_runs_out_of_budget_loses_and_repeats_nothing(monkeypatch, budget):
+    made = [generate(noise=0.7, seed=seed) for seed in range(4)]
+    expected = [list(learn(m.network, m.dataset).family.selections()) for m in made]
+    short = [(strategy, shrink, budget) for strategy, shrink, _ in asp.STAGES]
+    monkeypatch.setattr(asp, "STAGES", (*short, asp.STAGES[-1]))
+    assert [list(learn(m.network, m.dataset).family.selections()) for m in made] == expected
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"fit": -0.1}, "fit must be"),
+        ({"fit": "nan"}, "fit must be"),
+        ({"factor": 0}, "factor must be"),
+        ({"size": 1.5}, "size must be"),
+        ({"time_limit": float("nan")}, "time-limit must be"),
+        ({"threads": 0}, "threads must be"),
+        ({"discretization": "up"}, "one of round"),
+        ({"backend": "gurobi"}, "no backend 'gurobi'"),
+        ({"options": {"speed": 1}}, "no option 'speed'"),
+        ({"options": {"strategy": "luck"}}, "no optimization strategy"),
+        ({"one": True, "count": True}, "exclude"),
+    ],
+)
+def test_a_bad_argument_is_named(keywords, message):
+    with pytest.raises(InputError, match=message):
+        learn(TOY.network, TOY.data, **keywords)
