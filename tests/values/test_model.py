@@ -19,7 +19,7 @@ def test_an_inhibited_node_is_off_and_switches_nothing_on(stimuli):
 
 
 def test_a_cycle_is_named():
-    with pytest.raises(InputError, match="cycle: . -> . -> ."):
+    with pytest.raises(InputError, match=r"cycle: \w -> \w -> \w"):
         Model(frozenset(map(parse_label, ["a<-b", "b<-a"]))).simulate()
 
 

@@ -19,13 +19,8 @@ from logicfit.readers.files import refuse_overwriting
 from logicfit.readers.inputs import Inputs
 from logicfit.readers.messages import count
 from logicfit.result import Result
+from logicfit.solving.backend import Stopped
 from logicfit.writers.files import prepare_folder
-
-_ADVICE = {
-    "time-limit": "the time limit ended the search",
-    "interrupt": "the search was interrupted",
-    "max-models": "there are more. Use --count to study all without listing them, or --max-models 0",
-}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -94,7 +89,7 @@ def run(args: argparse.Namespace) -> int:
         written.append(Path(page))
     show(args, result.summary(), "" if args.json else describe(result))
     if args.json and result.stopped:
-        notify([f"incomplete: {_ADVICE.get(result.stopped, result.stopped)}"])
+        notify([f"incomplete: {Stopped(result.stopped)}"])
     announce_written(written)
     return exit_status(result.stopped)
 
@@ -125,7 +120,7 @@ def describe(result: Result) -> str:
 
 def _lines(result: Result) -> Iterator[str]:
     best, stopped = result.best, result.stopped
-    advice = _ADVICE.get(stopped or "", f"the search stopped ({stopped})")
+    advice = Stopped(stopped or "")
     if best is None or best.error is None:
         yield f"No model found: {advice}. No error is below {figure(result.bound)}."
         return

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import compress, permutations
 
 from logicfit.compiling.problem import Problem
 from logicfit.errors import CheckError, InputError
-from logicfit.values.bits import members
+from logicfit.values.bits import members, unpack
 from logicfit.values.model import Model
 
 
@@ -16,14 +16,14 @@ class Wiring:
     """How a Program's variables and first objective stand for the parts of a Problem.
 
     Attributes:
-        states: For each node, each state's variable with the vector of the state's conditions.
-            In a condition that none of them covers, the node is 0 or a stimulus.
+        variables: For each node and each condition, the variable of the node's state. 0 where
+            the node is a stimulus, or is off in every model.
         base: The error where the first objective is 0.
         unit: The error that one unit of the first objective adds.
     """
 
     problem: Problem
-    states: tuple[tuple[tuple[int, int], ...], ...]
+    variables: tuple[tuple[int, ...], ...]
     base: int
     unit: int
 
@@ -47,10 +47,19 @@ class Wiring:
             CheckError: The gates are not a model.
         """
         selection = self.selection(solution)
-        true = [number + 1 for number in members(selection)]
-        for states, vector in zip(self.states, simulate(self.problem, selection), strict=True):
-            true += [variable for variable, conditions in states if vector & conditions]
+        true = {number + 1 for number in members(selection)}
+        for states, vector in zip(self.variables, simulate(self.problem, selection), strict=True):
+            if vector:
+                true.update(compress(states, unpack(vector, len(states))))
+        true.discard(0)
         return frozenset(true)
+
+    @property
+    def states(self) -> list[list[tuple[int, int]]]:
+        return [
+            [(v, sum(1 << c for c, w in enumerate(own) if w == v)) for v in dict.fromkeys(own) if v]
+            for own in self.variables
+        ]
 
 
 def simulate(problem: Problem, selection: int) -> list[int]:

@@ -6,7 +6,7 @@ the nodes that later layers use. Paths that reach a vertex with the same functio
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import TYPE_CHECKING
@@ -15,12 +15,15 @@ from logicfit.errors import InputError
 from logicfit.families.buckets import Part
 from logicfit.families.diagram import Options
 from logicfit.families.layout import Layout
+from logicfit.solving.backend import Stopped
 from logicfit.values.bits import members
 from logicfit.values.dataset import Setup
 from logicfit.values.model import Gate, Model, any_fires
 
 if TYPE_CHECKING:
     from oxidd.bdd import BDDFunction
+
+MAX_BEHAVIORS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,7 @@ def find_behaviors(
     counts: dict[_Values, int] = {}
     smallest: dict[_Values, tuple[int, int, int | Decimal | None, float | None]] = {}
     for diagram, sizes, like in parts:
+        _refuse_too_many(counts)
         for (vertex, values), (models, selection) in walker.walk(diagram.layers, check).items():
             if (size := diagram.sizes[vertex]) in sizes:
                 if min(values, default=0) < 0:
@@ -77,6 +81,11 @@ def find_behaviors(
         Behavior(Model(walker.model(selection).gates, error, mse), counts[values])
         for values, (_, selection, error, mse) in ranked
     ]
+
+
+def _refuse_too_many(found: Sized) -> None:
+    if len(found) > MAX_BEHAVIORS:
+        raise Stopped("max-behaviors")
 
 
 class _Walker:
@@ -111,9 +120,11 @@ class _Walker:
         """For each last vertex and behavior: the number of paths, and the least selection."""
         paths = {(0, self.start): (1, 0)}
         for at, layer in enumerate(layers):
-            check()
             following: dict[tuple[int, _Values], tuple[int, int]] = {}
-            for (vertex, values), (models, selection) in paths.items():
+            for step, ((vertex, values), (models, selection)) in enumerate(paths.items()):
+                if not step % 256:
+                    check()
+                    _refuse_too_many(following)
                 waiting = min(values) < 0
                 for options, to in layer[vertex]:
                     for value, times, rule in self._choices(at, options, values):

@@ -10,16 +10,29 @@ from typing import ClassVar
 
 from logicfit.compiling.program import Program, Solution
 from logicfit.compiling.settings import amount, whole_number
+from logicfit.errors import LogicfitError
 
 _LONGEST = 1e9
 
+REASONS = {
+    "time-limit": "the time limit ended the search",
+    "interrupt": "the search was interrupted",
+    "max-models": "there are more models. --count takes all, and --max-models 0 lists all",
+    "max-behaviors": "there are over a million behaviors to tell apart. Use smaller tolerances",
+}
 
-class Stopped(Exception):
+
+class Stopped(LogicfitError):
     """The search ended with its question still open. The core keeps what was found until then."""
+
+    exit_status = 3
 
     def __init__(self, reason: str = "time-limit") -> None:
         super().__init__(reason)
         self.reason = reason
+
+    def __str__(self) -> str:
+        return REASONS.get(self.reason, f"the solver stopped early ({self.reason})")
 
 
 def _ignore(*_: object) -> None:

@@ -206,9 +206,7 @@ class Search:
 
     def _listed(self, program: Program, method: str) -> Generator[Solution, None, None]:
         if not self.backend.offers(method):
-            while (solution := self._one(program, "solve")) is not None:
-                yield solution
-                program = program.excluding(solution)
+            yield from self._stepwise(program)
             return
         run = self._reporting(program, int(method == "optima"))
         answers = iter(getattr(self.backend, method)(program, run))
@@ -218,3 +216,32 @@ class Search:
         finally:
             if isinstance(answers, Generator):
                 answers.close()
+
+    def _stepwise(self, program: Program) -> Iterator[Solution]:
+        """One call for each solution, with those already found ruled out.
+
+        A solver proves a tight bound far sooner as an objective, where it can use cores, than as
+        a constraint. So where it can optimize, bounds on objectives are lifted, and solutions come
+        in order until one is past them.
+        """
+        limits = dict(program.bounds)
+        ranked = [total for total in program.objectives if total in limits]
+        if not (ranked and self.backend.offers("optimize")):
+            while (solution := self._one(program, "solve")) is not None:
+                yield solution
+                program = program.excluding(solution)
+            return
+        # Order and bounds agree on the last objective, and on a first that is held at its least.
+        held = (
+            self.proved
+            and ranked[0] == self.program.objectives[0]
+            and limits[ranked[0]] == self.lower
+        )
+        ranked = list(dict.fromkeys([ranked[0], ranked[-1]] if held else ranked[-1:]))
+        kept = tuple(bound for bound in program.bounds if bound.total not in ranked)
+        lifted = replace(program, bounds=kept, objectives=tuple(ranked))
+        while (solution := self._one(lifted, "optimize")) is not None:
+            if not within_bounds(program, solution):
+                return
+            yield solution
+            lifted = lifted.excluding(solution)
