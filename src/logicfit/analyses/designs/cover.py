@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
-from itertools import groupby, islice, product
+from itertools import compress, groupby, islice, product
 from operator import xor
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from oxidd.bdd import BDDFunction
 from logicfit.analyses.designs.needs import Need
 from logicfit.analyses.designs.space import Space
 from logicfit.compiling.program import Builder, Program, Solution, Sum
-from logicfit.values.bits import members
+from logicfit.values.bits import unpack
 from logicfit.values.dataset import Condition
 
 MAX_KINDS = 20_000
@@ -91,24 +92,19 @@ class Cover:
         """The one program, whose optima are the optimal designs."""
         builder = Builder()
         chosen = {builder.variable(): kind for kind in self._kinds}
-        meeting: list[list[int]] = [[] for _ in self._needs]
-        for variable, kind in chosen.items():
-            for number in members(kind.meets):
-                meeting[number].append(variable)
+        flags = zip(*(unpack(kind.meets, len(self._needs)) for kind in self._kinds), strict=True)
+        meeting = {tuple(compress(chosen, row)): pairs for row, pairs in Counter(flags).items()}
         experiments = Sum(tuple((1, variable) for variable in chosen))
         builder.at_most(experiments.terms, nexp)
         if relax:
             # Every optimum spends the whole budget, or the needs would not have been relaxed.
             builder.at_most(((-1, variable) for variable in chosen), -nexp)
-            weights: dict[tuple[int, ...], int] = {}
-            for need, some in zip(self._needs, map(tuple, meeting), strict=True):
-                weights[some] = weights.get(some, 0) + need.weight
-            first, _ = Sum.of((weight, -builder.any_of(some)) for some, weight in weights.items())
+            first, _ = Sum.of((n, -builder.any_of(some)) for some, n in meeting.items() if some)
         else:
-            builder.clauses += dict.fromkeys(map(tuple, meeting))
+            builder.clauses += meeting
             first = experiments
         # With the number of experiments settled, the most differences are the least shortfall.
-        most = min((kind.cost[0] for kind in self._kinds), default=0)
+        most = min(kind.cost[0] for kind in self._kinds)
         later = [
             Sum.of((kind.cost[rank] - base, variable) for variable, kind in chosen.items())[0]
             for rank, base in enumerate([most, 0, 0])

@@ -80,6 +80,9 @@ def design(
             planner.find(relax)
     except (Stopped, KeyboardInterrupt) as stop:
         stopped = stop.reason if isinstance(stop, Stopped) else "interrupt"
+    except MemoryError:
+        # The BDD library raises this at its fixed capacity, long before the machine is full.
+        stopped = "memory"
     designs: list[Design] = []
     status = "unknown" if stopped else "infeasible"
     if planner and planner.optima:
@@ -119,7 +122,9 @@ def score_design(
     """
     family = _read(networks, setup)
     models = [behavior.model for behavior in _behaviors(family, keep_going)]
-    return Scorer(models, family.setup).design(set(read_conditions(experiments, family.setup)))
+    empty = isinstance(experiments, list | tuple) and not experiments
+    conditions = () if empty else read_conditions(experiments, family.setup)
+    return Scorer(models, family.setup).design(set(conditions))
 
 
 def _read(networks: FamilySource, setup: SetupSource | None) -> Family:

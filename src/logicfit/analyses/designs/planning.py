@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, combinations, islice, pairwise
+from itertools import chain, islice, pairwise
 
+from logicfit.analyses.designs.budget import contenders
 from logicfit.analyses.designs.cover import Cover, kinds_of
 from logicfit.analyses.designs.needs import essential, needs_of
 from logicfit.analyses.designs.results import Design, pairs_within
@@ -44,6 +45,7 @@ class Planner:
     def __post_init__(self) -> None:
         self._twin = {at: group[0] for group in self.space.inseparable for at in group}
         self._pairs: dict[Pair, None] = {}
+        self._listable = True
 
     def find(self, relax: bool) -> None:
         """Find the designs that tell apart all separable pairs, or else under `relax` the most."""
@@ -68,7 +70,11 @@ class Planner:
         needs = needs_of(space, self._pairs, check)
         if not relax:
             needs = essential(needs, check)
-        kinds = kinds_of(space, needs, check)
+        kinds = kinds_of(space, needs, check) if self._listable else None
+        self._listable = kinds is not None
+        if relax and kinds:
+            useful = contenders([kind.meets for kind in kinds], self.nexp, check)
+            kinds = [kind for kind in kinds if kind.meets in useful]
         lowering = Slots(space, needs, check) if kinds is None else Cover(space, needs, kinds)
         enough = self.max_designs + 1 if self.max_designs else None
         for program in lowering.programs(self.nexp, relax):
@@ -122,10 +128,15 @@ class Planner:
         return bool(some)
 
     def _confused(self, design: Design) -> Iterator[Pair]:
-        for group in design.confused:
-            for one, other in combinations(group, 2):
-                if self._twin.get(one, one) != self._twin.get(other, other):
-                    yield one, other
+        """Near pairs first, so that any first few thousand are spread over all the behaviors."""
+        groups, gap = list(design.confused), 1
+        while groups:
+            for group in groups:
+                for one, other in zip(group, group[gap:], strict=False):
+                    if self._twin.get(one, one) != self._twin.get(other, other):
+                        yield one, other
+            gap += 1
+            groups = [group for group in groups if len(group) > gap]
 
     def _greedy(self, design: Design) -> Design:
         """A quick design, to have one after a stop and to hold the solver's claims against."""
@@ -134,7 +145,7 @@ class Planner:
             region = space.allowed
             neighbours = (pair for group in design.confused for pair in pairwise(group))
             for need in needs_of(space, neighbours, self.run.check):
-                if (narrower := region & need.region) != space.false:
-                    region = narrower
+                narrower = (region & part for part in need.regions)
+                region = next((part for part in narrower if part != space.false), region)
             design = self.scorer.design([*design.conditions, next(space.cheapest(region))])
         return design

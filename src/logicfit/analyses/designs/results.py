@@ -74,7 +74,8 @@ class Designs:
     Attributes:
         status: `optimal` where the designs are proved optimal, `feasible` where a better one may
             exist, `infeasible` where it is proved that there is none, and otherwise `unknown`.
-        stopped: Why the search ended early: `time-limit`, `max-designs`, `interrupt`, or None.
+        stopped: Why the search ended early: `time-limit`, `max-designs`, `memory`, `interrupt`, or
+            None.
         behaviors: None where the search stopped before they were known.
         inseparable: The behaviors that no allowed experiment tells apart.
         family_complete: `Family.complete` of the models given.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
@@ -33,7 +34,7 @@ class Slots:
     def _steps(self, column: dict[BDDFunction, list[int]]) -> Iterator[tuple[int, BDDFunction]]:
         """How far a readout falls short of its most differences, as sets whose weights add up."""
         space = self._space
-        by_on = {0: space.allowed}
+        by_on = {0: space.true}
         for function, behaviors in column.items():
             self._check()
             before, by_on = by_on, {}
@@ -41,7 +42,11 @@ class Slots:
                 for key, part in (on, region & ~function), (on + len(behaviors), region & function):
                     if part != space.false:
                         by_on[key] = by_on.get(key, space.false) | part
-        levels = sorted((on * (space.behaviors - on), on) for on in by_on)
+        levels = sorted(
+            (on * (space.behaviors - on), on)
+            for on in by_on
+            if (by_on[on] & space.allowed).satisfiable()
+        )
         below = space.false
         for (differences, on), (more, _) in pairwise(levels):
             below |= by_on[on]
@@ -54,18 +59,22 @@ class Slots:
         true = builder.variable()
         builder.clauses.append((true,))
         circuits = [_Circuit(space, builder, slot, true) for slot in self._slots]
-        builder.clauses += [(circuit.literal(space.allowed),) for circuit in circuits]
+        builder.clauses += [(circuit.literal(space.listed),) for circuit in circuits]
+        split = len(space.setup.stimuli)
+        for slot in self._slots:
+            for cues, limit in zip((slot[:split], slot[split:]), space.limits, strict=True):
+                if limit is not None:
+                    builder.at_most(((1, cue) for cue in cues), limit)
         for earlier, later in pairwise(self._slots):
             builder.clauses.append((_precedes(builder, earlier, later, true),))
         missed = []
-        for need in self._needs:
+        for regions, pairs in Counter(need.regions for need in self._needs).items():
             self._check()
-            meeting = tuple(circuit.literal(need.region) for circuit in circuits)
+            meeting = tuple(c.literal(region) for c in circuits for region in regions)
             if relax:
-                missed.append((need.weight, -builder.any_of(meeting)))
+                missed.append((pairs, -builder.any_of(meeting)))
             else:
                 builder.clauses.append(meeting)
-        split = len(space.setup.stimuli)
         objectives = [
             missed,
             [(weight, c.literal(below)) for c in circuits for weight, below in self._shortfalls],

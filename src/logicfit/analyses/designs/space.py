@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
 
 from oxidd.bdd import BDDFunction
@@ -20,9 +20,12 @@ class Space:
     """The allowed conditions, and what the behaviors do under them.
 
     Attributes:
-        allowed: The conditions within the limits.
+        limits: The most stimuli and the most inhibitors in a condition. None sets no limit.
+        listed: The conditions of the user's list, or all where there is none.
+        allowed: Those of them within the limits.
         readouts: For each readout that behaviors can differ on, its different functions, each with
-            the behaviors that have it. A function is false where the condition is not allowed.
+            the behaviors that have it. Of functions that agree where allowed, one stands for all.
+        regions: The sets of conditions that `differences` has met, each with its number.
         inseparable: The groups of behaviors that agree under all allowed conditions.
     """
 
@@ -34,34 +37,45 @@ class Space:
         listed: Iterable[Condition] | None,
         check: Callable[[], None],
     ) -> None:
-        self.setup, self.behaviors = setup, len(models)
+        self.setup, self.behaviors, self.limits = setup, len(models), limits
         gates = (gate for model in models for rule in model.rules.values() for gate in rule)
         functions = Functions(setup, neighbourly(gates))
         self.false, self.true = functions.false, functions.true
         self._cues = [*functions.stimuli.values(), *functions.inhibitors.values()]
         self._cue_of = {cue.node_var(): at for at, cue in enumerate(self._cues)}
         self._prices = {self.true: (0, 0)}
-        self.allowed = self._at_most(functions.stimuli.values(), limits[0])
+        self.listed = self.true if listed is None else reduce(or_, map(self._only, listed))
+        self.allowed = self.listed & self._at_most(functions.stimuli.values(), limits[0])
         self.allowed &= self._at_most(functions.inhibitors.values(), limits[1])
-        if listed is not None:
-            self.allowed &= reduce(or_, map(self._only, listed), self.false)
+        # The functions stay whole, since their parts within the limits have far larger BDDs.
+        whole: dict[BDDFunction, BDDFunction] = {}
         columns: list[dict[BDDFunction, list[int]]] = [{} for _ in setup.readouts]
         for number, model in enumerate(models):
             check()
             for column, function in zip(columns, functions.readouts(model), strict=True):
-                column.setdefault(function & self.allowed, []).append(number)
+                column.setdefault(whole.setdefault(function & self.allowed, function), []).append(
+                    number
+                )
         self.readouts = [column for column in columns if len(column) > 1]
-        self._rows: list[list[BDDFunction]] = [[] for _ in models]
+        self._functions: list[BDDFunction] = []
+        self._rows: list[list[int]] = [[] for _ in models]
         for column in self.readouts:
             for function, behaviors in column.items():
                 for number in behaviors:
-                    self._rows[number].append(function)
+                    self._rows[number].append(len(self._functions))
+                self._functions.append(function)
+        self.regions: dict[BDDFunction, int] = {}
+        self._difference = cache(self._number_difference)
         self.inseparable = alike(map(tuple, self._rows))
 
-    def separating(self, pair: Pair) -> BDDFunction:
-        """The allowed conditions that tell two behaviors apart."""
+    def differences(self, pair: Pair) -> tuple[int, ...]:
+        """The numbers of the `regions` in which two behaviors differ on some readout."""
         both = zip(self._rows[pair[0]], self._rows[pair[1]], strict=True)
-        return reduce(or_, [one ^ other for one, other in both if one != other], self.false)
+        return tuple(sorted({self._difference(one, other) for one, other in both if one != other}))
+
+    def _number_difference(self, one: int, other: int) -> int:
+        region = self._functions[one] ^ self._functions[other]
+        return self.regions.setdefault(region, len(self.regions))
 
     def branches(self, region: BDDFunction) -> tuple[int, BDDFunction, BDDFunction]:
         """The first cue that a set depends on, and the set with that cue applied and not."""
@@ -71,8 +85,14 @@ class Space:
 
     def price(self, region: BDDFunction) -> tuple[int, int]:
         """The fewest stimuli, and then inhibitors, of any condition in a set that is not empty."""
-        if region not in self._prices:
-            self._prices[region] = min(price for price, _, _ in self._steps(region))
+        pending = [region]
+        while region not in self._prices:
+            _, *both = self.branches(pending[-1])
+            if new := [part for part in both if part not in self._prices and part != self.false]:
+                pending += new
+            else:
+                last = pending.pop()
+                self._prices[last] = min(price for price, _, _ in self._steps(last))
         return self._prices[region]
 
     def cheapest(self, region: BDDFunction) -> Iterator[Condition]:
