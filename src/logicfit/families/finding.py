@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Generator, Iterable
-from contextlib import closing
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import floor
+from math import floor, inf
 
 from logicfit.compiling.lowering import lower
 from logicfit.compiling.problem import Problem
@@ -16,6 +16,11 @@ from logicfit.errors import CheckError
 from logicfit.families.groups import Groups
 from logicfit.solving.backend import Backend, Run, Stopped
 from logicfit.solving.search import Search
+from logicfit.values.bits import members
+
+_WORTH_CLIMBING = 0.5
+_LONGEST_CLIMB = 10.0
+_SLICE = 0.04
 
 
 @dataclass
@@ -40,7 +45,12 @@ class Finder:
         self.wiring = program.wiring
         if self.backend.direct:
             program = replace(program, shown=tuple(range(1, len(self.problem.candidates) + 1)))
-        self.search = Search(self.backend, program, self.run)
+        self.search = Search(self.backend, program, replace(self.run, tick=self._tick))
+        self._started = time.monotonic()
+        self._climbing = self._new_climb()
+        self._climb_at = inf
+        if (seconds := self.run.remaining) is not None and seconds > _WORTH_CLIMBING:
+            self._climb_at = self._started + seconds - min(seconds / 4, _LONGEST_CLIMB)
 
     @property
     def best(self) -> tuple[int, int] | None:
@@ -64,9 +74,36 @@ class Finder:
             self.stopped = stop.reason
         except KeyboardInterrupt:
             self.stopped = "interrupt"
+            if time.monotonic() - self._started > _WORTH_CLIMBING:
+                # Ctrl-C may have struck inside the climb, so this is a new one.
+                self._climbing = self._new_climb()
+                with suppress(KeyboardInterrupt):
+                    self._climb(_WORTH_CLIMBING)
         if self.search.best is not None and not (self.groups and self.groups.models):
             self.groups = Groups(self.problem, 0)
             self.groups.add(self.wiring.selection(self.search.best))
+
+    def _tick(self) -> None:
+        """Near the deadline, spend half the wait for the solver on local search."""
+        self.run.tick()
+        if time.monotonic() >= self._climb_at:
+            self._climb(min(_SLICE, self.run.remaining or 0))
+            self._climb_at = time.monotonic() + _SLICE
+
+    def _climb(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while not self.search.proved and time.monotonic() < end:
+            if (selection := next(self._climbing)) is not None:
+                chosen = frozenset(number + 1 for number in members(selection))
+                self.search.note(self.wiring.complete(chosen))
+
+    def _new_climb(self) -> Iterator[int | None]:
+        from logicfit.families.climbing import climb
+
+        def best() -> int:
+            return self.wiring.selection(self.search.best or frozenset())
+
+        yield from climb(self.problem, self.run.seed, best)
 
     def _solutions(self, one: bool) -> Generator[Solution, None, None]:
         """An optimum, then a solution for each group that has a model within the tolerances."""

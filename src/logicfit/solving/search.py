@@ -55,7 +55,7 @@ class Search:
                 seen.add(solution.intersection(program.shown))
                 yield solution
             if known is not None and known.intersection(program.shown) not in seen:
-                raise CheckError("it lost a solution: its list lacks one that was found earlier")
+                raise CheckError(f"it lost a solution found earlier, with {self._score(known)}")
 
     def optima(self) -> Iterator[Solution]:
         """One optimal solution for each assignment of the shown variables that has any."""
@@ -94,7 +94,11 @@ class Search:
 
     def _score(self, solution: Solution) -> str:
         values, wiring = self.program.values(solution), self.program.wiring
-        return f"error {wiring.error(values[0])}, size {values[1]}" if wiring else str(values)
+        if not wiring:
+            return str(values)
+        gates = (str(g) for v, g in enumerate(wiring.problem.candidates, 1) if v in solution)
+        error = wiring.problem.reported(wiring.error(values[0]))
+        return f"error {error}, size {values[1]} ({', '.join(gates) or 'no gates'})"
 
     @contextmanager
     def _blame(self) -> Iterator[None]:

@@ -1,0 +1,38 @@
+from itertools import islice
+
+import pytest
+
+from logicfit import Backend, learn
+from logicfit.compiling.problem import compile_problem
+from logicfit.families.climbing import climb
+from logicfit.testing import random_instance
+from logicfit.values.bits import members
+from logicfit_compare import generate
+
+
+def passes(problem, count):
+    found = (selection for selection in climb(problem, 0, lambda: 0) if selection is not None)
+    return [frozenset(problem.candidates[n] for n in members(s)) for s in islice(found, count)]
+
+
+@pytest.mark.parametrize("seed", range(5000, 5060))
+def test_every_pass_ends_on_a_model(seed):
+    instance = random_instance(seed, 500)
+    problem = compile_problem(instance.network, instance.dataset, instance.settings)
+    models = instance.oracle().models
+    assert set(passes(problem, 8)) <= models.keys()
+
+
+def test_a_solver_that_finds_nothing_in_time_still_leaves_a_good_model():
+    class Stuck(Backend):
+        name = "stuck"
+
+        def solve(self, program, run):
+            while True:
+                run.check()
+
+    made = generate(noise=0.3, seed=3)
+    result = learn(made.network, made.dataset, backend=Stuck(), time_limit=2)
+    assert (result.status, result.complete, result.stopped) == ("feasible", False, "time-limit")
+    assert result.bound <= learn(made.network, made.dataset).error <= result.error
+    assert result.error < result.problem.costs.constant
