@@ -1,66 +1,112 @@
-"""Integer linear programming through PuLP."""
+"""Integer linear programming, on CBC or any other solver that PuLP finds. See docs/ilp.md."""
 
 from __future__ import annotations
 
-import subprocess
-from pathlib import Path
-from tempfile import TemporaryDirectory
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from importlib.metadata import version
 
 import pulp
 
-from logicfit import Backend, Program, Run, Solution, Stopped, Sum, hookimpl
-from logicfit.compiling.linear import expression, to_linear
+from logicfit import Backend, CheckError, InputError, Program, Run, Solution, hookimpl
+from logicfit_backends.ilp_cbc import Cbc
+from logicfit_backends.ilp_differences import with_differences
+from logicfit_backends.ilp_processes import Workspace
+from logicfit_backends.ilp_question import Question
+from logicfit_backends.ilp_remote import Remote
+from logicfit_backends.stepwise import Goal, Minimize, Stepwise
 
 
-class Ilp(Backend):
+class Ilp(Stepwise):
+    """Branch and bound on the Program's rows, tightened for learning problems.
+
+    Args:
+        solver: `cbc` for the CBC that comes with PuLP, `highs`, or PuLP's name for another solver.
+    """
+
     name = "ilp"
-    version = f"PuLP {pulp.__version__}"
+    # With coefficients of 1e7, solvers' tolerances lose or invent solutions.
     max_weight = 10**6
 
-    def solve(self, program: Program, run: Run) -> Solution | None:
-        return _least(program, Sum(()), run)
+    def __init__(self, solver: str = "cbc") -> None:
+        self.solver = _pulp_name(solver)
+        self.version = f"{_describe(self.solver)}, PuLP {pulp.__version__}"
+        self._idle: list[Remote] = []
 
-    def optimize(self, program: Program, run: Run) -> Solution | None:
-        reached: list[int] = []
-        for objective in program.objectives or (Sum(()),):
-            if (best := _least(program.within(*reached), objective, run)) is None:
-                return None
-            run.found(best)
-            reached.append(objective.value(best))
-        return best
+    def __reduce__(self) -> tuple[type[Ilp], tuple[str]]:
+        return type(self), (self.solver,)
+
+    def formulate(self, program: Program, run: Run) -> Program:
+        tightened = with_differences(program, run.check) if program.wiring else program
+        return super().formulate(tightened, run)
+
+    @contextmanager
+    def session(self, program: Program) -> Iterator[Minimize]:
+        if path := _cbc_path(self.solver):
+            with closing(Workspace()) as space:
+                yield partial(_minimize, Cbc(path, space))
+        else:
+            yield self._ask_worker
+
+    def _ask_worker(self, program: Program, goal: Goal, run: Run) -> Solution | None:
+        # A worker takes longer to start than most questions do to answer, so it is kept.
+        try:
+            worker = self._idle.pop()
+        except IndexError:
+            worker = Remote(self.solver, Workspace())
+        try:
+            found = _minimize(worker, program, goal, run)
+        except BaseException:
+            worker.space.close()
+            raise
+        self._idle.append(worker)
+        return found
 
 
-def _least(program: Program, objective: Sum, run: Run) -> Solution | None:
-    linear = to_linear(program)
-    if any(not row.terms for row in linear.rows):
+def _minimize(solver: Cbc | Remote, program: Program, goal: Goal, run: Run) -> Solution | None:
+    question = Question(program, goal)
+    run.check()
+    if not all(row.terms for row in question.linear.rows):
         return None
-    model = pulp.LpProblem()
-    x = [model.add_variable(f"x{v}", cat="Binary") for v in range(linear.variables + 1)]
-    model += pulp.LpAffineExpression([(x[v], c) for c, v in expression(objective.terms).terms])
-    model += x[0] <= 0
-    for terms, least in linear.rows:
-        model += pulp.LpAffineExpression([(x[v], c) for c, v in terms]) >= least
-    with TemporaryDirectory() as folder:
-        model.writeMPS(Path(folder, "in.mps"))
-        words = [pulp.PULP_CBC_CMD.pulp_cbc_path, "in.mps", "-solve", "-solution", "out"]
-        with subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL) as cbc:
-            try:
-                while cbc.poll() is None:
-                    run.check()
-                    try:  # noqa: SIM105
-                        cbc.wait(0.05)
-                    except subprocess.TimeoutExpired:
-                        pass
-            finally:
-                cbc.kill()
-        verdict, *lines = Path(folder, "out").read_text().splitlines()
-    if verdict.startswith(("Infeasible", "Integer infeasible")):
-        return None
-    if not verdict.startswith("Optimal"):
-        raise Stopped("solver")
-    values = [line.split()[-3:-1] for line in lines]
-    true = {int(name[1:]) for name, value in values if name[0] == "x" and float(value) > 0.5}
-    return frozenset(v for v in true if v <= program.variables)
+    if not question.linear.rows:
+        return frozenset(variable for cost, variable in goal.objective.terms if cost < 0)
+    found = solver.answer(question, run)
+    if found is not None and not question.holds(found):
+        raise CheckError("its solver's solution breaks a constraint once it is rounded")
+    return found
+
+
+def _pulp_name(solver: str) -> str:
+    """PuLP's name for an available solver."""
+    names = {name.lower(): name for name in pulp.listSolvers()} | {"cbc": "PULP_CBC_CMD"}
+    if (name := names.get(str(solver).lower())) and _available(name):
+        return name
+    if name == "HiGHS":
+        raise InputError("HiGHS is not installed. Run: pip install 'logicfit[highs]'")
+    found = ", ".join(key for key, name in sorted(names.items()) if _available(name))
+    raise InputError(f"PuLP finds no solver {solver!r}. It finds: {found or 'none'}")
+
+
+def _available(name: str) -> bool:
+    if name in ("PULP_CBC_CMD", "COIN_CMD"):
+        return _cbc_path(name) is not None
+    return bool(pulp.getSolver(name, msg=False).available())
+
+
+def _cbc_path(name: str) -> str | None:
+    """The program of a solver that is CBC: the bundled one, or else the one on the PATH."""
+    programs = {"PULP_CBC_CMD": pulp.PULP_CBC_CMD.pulp_cbc_path, "COIN_CMD": "cbc"}
+    path = shutil.which(programs[name]) if name in programs else None
+    return os.path.abspath(path) if path else None
+
+
+def _describe(name: str) -> str:
+    if name == "HiGHS":
+        return f"HiGHS {version('highspy')}"
+    return "bundled CBC" if name == "PULP_CBC_CMD" else name
 
 
 @hookimpl

@@ -1,0 +1,57 @@
+"""One question for an ILP solver, and the exact checks on its floating-point answers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil, isfinite
+
+from logicfit import Program, Run, Solution
+from logicfit.compiling.linear import Expression, Linear, to_linear
+from logicfit_backends.stepwise import Goal
+
+_UNKNOWN = 1e20
+"""From here up, a number is a solver's way to write infinity."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """A program of clauses and bounds with a goal, as rows and an objective without a constant."""
+
+    program: Program
+    goal: Goal
+
+    @cached_property
+    def linear(self) -> Linear:
+        return to_linear(self.program)
+
+    @cached_property
+    def variables(self) -> list[int]:
+        """Those in a row or in the objective. A solver gives no value for another, so it is 0."""
+        functions = (*self.linear.rows, self.objective)
+        return sorted({variable for terms, _ in functions for _, variable in terms})
+
+    @property
+    def objective(self) -> Expression:
+        return Expression(self.goal.objective.terms, 0)
+
+    @property
+    def cutoff(self) -> float | None:
+        """A value of `objective` between those that count and those that do not."""
+        ceiling = self.goal.ceiling
+        return None if ceiling is None else ceiling - self.goal.objective.constant + 0.5
+
+    def holds(self, values: Solution) -> bool:
+        """Whether rounded values meet every row. After a stop they may be those of an LP."""
+        rows = self.linear.rows
+        return all(sum(c for c, v in terms if v in values) >= least for terms, least in rows)
+
+    def report(self, values: Solution, run: Run) -> None:
+        """Pass on rounded values if they are a solution."""
+        if self.holds(values):
+            run.found(values)
+
+    def report_bound(self, value: float, error: float, run: Run) -> None:
+        """Pass on a solver's lower bound on `objective`, which has this relative error."""
+        if isfinite(value) and abs(value) < _UNKNOWN:
+            run.bound(ceil(value - error * abs(value) - 0.5) + self.goal.objective.constant)

@@ -1,0 +1,53 @@
+"""Asking any PuLP solver, through a worker process that stays for the next question."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections import deque
+
+from logicfit import CheckError, Run, Solution
+from logicfit_backends import ilp_worker
+from logicfit_backends.ilp_processes import Child, Workspace
+from logicfit_backends.ilp_question import Question
+
+_BOUND_ERROR = 1e-7
+
+
+class Remote:
+    """A worker for the PuLP solver of this name. It ends with its workspace."""
+
+    def __init__(self, name: str, space: Workspace) -> None:
+        self.name, self.space = name, space
+        env = {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+        words = [sys.executable, "-P", ilp_worker.__file__, name]
+        self._child = space.keep(Child(space, words, env))
+
+    def answer(self, question: Question, run: Run) -> Solution | None:
+        """A solution as the goal asks for, or None if the solver proves that there is none."""
+        message = {
+            "variables": question.variables,
+            "rows": question.linear.rows,
+            "objective": question.objective.terms,
+            "cutoff": question.cutoff,
+            "least": question.goal.least,
+            "threads": run.threads,
+            "seed": run.seed % 2**31,
+        }
+        (self.space.folder / "question.json").write_text(json.dumps(message), encoding="ascii")
+        assert self._child.process.stdin
+        self._child.process.stdin.write(b"\n")
+        log: deque[str] = deque(maxlen=1)
+        for line in filter(None, self._child.lines(run)):
+            if not line.startswith(ilp_worker.MARK):
+                log.append(line)
+                continue
+            kind, value = json.loads(line.removeprefix(ilp_worker.MARK))
+            if kind == "answer":
+                return None if value is None else frozenset(value)
+            if kind == "found":
+                question.report(frozenset(value), run)
+            else:
+                question.report_bound(value, _BOUND_ERROR, run)
+        raise CheckError(f"{self.name} ended without an answer and said: {' '.join(log)}")
