@@ -91,8 +91,7 @@ def _supervise(task: Task, folder: Path) -> dict[str, Any]:
         try:
             columns = _watch(child, task, folder)
         finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(child.pid, signal.SIGKILL)
+            _kill(child)
     if "status" in columns or (folder / "done").exists():
         return columns
     return columns | {"status": "crash", "message": _last_words(child.returncode, folder / "log")}
@@ -121,6 +120,19 @@ def _watch(child: subprocess.Popen[bytes], task: Task, folder: Path) -> dict[str
             when = ("before", "during", "after")[stage]
             return {"memory": peak, "status": "time-limit", "message": f"killed {when} the search"}
     return {"memory": peak}
+
+
+def _kill(child: subprocess.Popen[bytes]) -> None:
+    """End the child's process group, and those of its descendants that have left the group."""
+    descendants = []
+    if child.returncode is None:
+        with suppress(psutil.Error):
+            descendants = psutil.Process(child.pid).children(recursive=True)
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, signal.SIGKILL)
+    for process in descendants:
+        with suppress(psutil.Error):
+            process.kill()
 
 
 def _megabytes(process: psutil.Process) -> float:

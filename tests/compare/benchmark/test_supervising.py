@@ -78,7 +78,7 @@ def test_a_crash_is_a_row_that_says_why(unruly, code, message):
 
 def test_a_search_that_ignores_the_limit_is_killed_with_what_it_started(unruly, tmp_path):
     row = unruly(
-        "child = subprocess.Popen(['sleep', '600'])\n"
+        "child = subprocess.Popen(['sleep', '600'], start_new_session=True)\n"
         f"print(child.pid, file=open({str(tmp_path / 'pid')!r}, 'w'), flush=True)\n"
         "child.wait()",
         time_limit=0.5,
