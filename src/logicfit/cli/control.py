@@ -19,6 +19,7 @@ from logicfit.cli.output import (
 )
 from logicfit.readers.files import refuse_overwriting
 from logicfit.readers.messages import count
+from logicfit.solving.backend import Stopped
 from logicfit.writers.files import prepare_folder
 from logicfit.writers.strategies import FILES, save_strategies
 
@@ -65,14 +66,14 @@ def run(args: argparse.Namespace) -> int:
     notify(found.notices)
     show(args, found.summary(), "\n".join(_lines(found)))
     if args.json and found.stopped:
-        notify([f"incomplete: the search stopped ({found.stopped})"])
+        notify([f"incomplete: {Stopped(found.stopped)}"])
     announce_written(written)
     return exit_status(found.stopped)
 
 
 def _lines(found: Strategies) -> Iterator[str]:
     total = len(found.strategies)
-    state = f"INCOMPLETE: the search stopped ({found.stopped})" if found.stopped else "complete"
+    state = f"INCOMPLETE: {Stopped(found.stopped)}" if found.stopped else "complete"
     yield (
         f"Strategies: {total:,} for {count(len(found.scenarios), 'scenario')} in"
         f" {count(found.models, 'model')}, {state} ({found.seconds['search']:.2f} s)"

@@ -20,11 +20,16 @@ from logicfit.cli.output import (
 )
 from logicfit.readers.files import refuse_overwriting
 from logicfit.readers.messages import count, listing
+from logicfit.solving.backend import Stopped
 from logicfit.writers.designs import FILES, save_designs
 from logicfit.writers.files import prepare_folder
 
 _DESIGNS_SHOWN = 5
 _GROUPS_SHOWN = 20
+_CAUSES = {
+    "max-designs": "there are more that are as good. --max-designs 0 lists all",
+    "memory": "the sets of conditions outgrew their memory. Narrow them with --list",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -88,9 +93,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _cause(stopped: str) -> str:
-    if stopped == "max-designs":
-        return "there are more that are as good. --max-designs 0 lists all"
-    return f"the search stopped ({stopped})"
+    return _CAUSES.get(stopped) or str(Stopped(stopped))
 
 
 def _lines(found: Designs) -> Iterator[str]:
