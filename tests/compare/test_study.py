@@ -21,7 +21,8 @@ def test_the_study_rewrites_its_results_and_keeps_the_prose(tmp_path):
 
     text, best = page.read_text(), family()
     assert text.startswith(f"# Prose\n\n{MARK}") and "stale" not in text
-    assert f"| {best.models}; {best.size}; {best.mse:.4f} |\n" in text
+    discrete = best.error / 100**2 / instance.dataset.observations
+    assert f"| {best.models}; {best.size}; {best.mse:.4f}; {discrete:.4f} |\n" in text
     assert f"| 0.3 | {family(fit=0.5).models:,} | {family(size=2).models:,} |" in text
     assert "agree on 5 cases and disagree on 0" in text
     for name in "times", "fit", "size":

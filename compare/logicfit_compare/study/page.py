@@ -45,13 +45,13 @@ def _blocks(study: Study, folder: str) -> Iterator[str]:
     yield "## Results"
     yield _method(study)
     yield "### Optimal models (the paper's Table 1)"
-    yield "Each cell has the number of optimal models, their size, and the mean squared error."
+    yield (
+        "Each cell has the number of optimal models, their size, and their mean squared error on"
+        " the values as written and as discretized."
+    )
     yield _table(
         ["noise", *SCHEMES],
-        (
-            [n, *(_optimum(optima.cases[Case(n, s)]) for s in SCHEMES)]
-            for n in optima.plan.instances
-        ),
+        ([n, *(_optimum(optima, Case(n, s)) for s in SCHEMES)] for n in optima.plan.instances),
     )
     yield "Seconds to prove an optimum / to have all optimal models. A dash is past the limit."
     for scheme in SCHEMES:
@@ -71,7 +71,7 @@ def _blocks(study: Study, folder: str) -> Iterator[str]:
     yield "### Families by tolerance (the paper's Figures 3 and 4)"
     yield (
         f"Counted by `asp` on {FINEST} data. A hollow point, like a count with >=, is what had been"
-        " found at the time limit."
+        " found at the time limit. Lines with equal counts cover each other."
     )
     yield f"![Models by tolerance on error]({folder}/fit.svg)"
     yield f"![Models by tolerance on size]({folder}/size.svg)"
@@ -111,8 +111,13 @@ def _method(study: Study) -> str:
     )
 
 
-def _optimum(rows: Sequence[Row]) -> str:
-    return next((f"{r.models:,}; {r.size}; {r.mse:.4f}" for r in rows if r.solved), "-")
+def _optimum(optima: Benchmark, case: Case) -> str:
+    row = next((row for row in optima.cases[case] if row.solved), None)
+    if row is None or row.error is None:
+        return "-"
+    _, dataset = optima.plan.instances[case.instance]
+    scale = optima.plan.settings[case.settings].get("factor", 1) ** 2 * dataset.observations
+    return f"{row.models:,}; {row.size}; {row.mse:.4f}; {row.error / scale:.4f}"
 
 
 def _whole(benchmark: Benchmark, case: Case, solver: str) -> str:
