@@ -35,6 +35,7 @@ def test_a_result_comes_back_as_it_was_saved(tmp_path, keywords):
     assert [(m, m.error, m.mse) for m in again.family] == [
         (m, m.error, m.mse) for m in result.family
     ]
+    assert again.inputs.fingerprint == result.inputs.fingerprint
     assert again.problem.network.paths == result.problem.network.paths
     assert (again.problem.dataset, again.problem.settings) == (
         result.problem.dataset,
@@ -52,7 +53,8 @@ def test_format_1_still_opens(request):
 def test_the_csv_files_hold_the_family_and_its_behaviors(tmp_path):
     result = learned(behaviors=True)
     save(result, tmp_path)
-    assert list(read_family(tmp_path / "networks.csv")) == list(result.family)
+    listed = read_family(tmp_path / "networks.csv")
+    assert (list(listed), listed.fingerprint) == (list(result.family), result.family.fingerprint)
     for name in "networks.csv", "behaviors.csv":
         found = read_family(tmp_path / name).behaviors()
         assert set(found) == set(result.behaviors)

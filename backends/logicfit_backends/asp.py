@@ -64,8 +64,8 @@ class Asp(Backend):
             if program.objectives[0].terms:
                 run.bound(costs[0])
 
-        def key(solution: Solution) -> Solution:
-            return checked(program, solution).intersection(program.shown)
+        def key(solution: Solution) -> int:
+            return program.view(checked(program, solution))
 
         solver = self._solver(program, run)
         options: Any = solver.configuration

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 
 import clingo
 
@@ -34,7 +34,7 @@ def answers(
     read: Callable[[Sequence[clingo.Symbol]], Solution],
     accept: Callable[[clingo.Model], bool] = lambda _: True,
     on_lower: Callable[[Sequence[int]], None] | None = None,
-) -> Iterator[Solution]:
+) -> Generator[Solution, None, None]:
     """Each answer that `accept` takes. While optimizing, only those proved optimal.
 
     The others are steps on the way, most of them soon bettered, so only the latest is reported.

@@ -115,7 +115,9 @@ def crossval(
         scored = iter(runner.map(fits))
         trials = tuple(Trial(one, tuple(next(scored) for _ in parts)) for one in grid)
         overall, own = zip(*(validation.constant_losses(*part) for part in parts), strict=True)
-        found = CrossValidation(by, seed, trials, pooled(overall), pooled(own), inputs.notices)
+        found = CrossValidation(
+            by, seed, trials, pooled(overall), pooled(own), inputs.fingerprint, inputs.notices
+        )
         if samples:
             chosen = found.best.settings
             random = Random(seed)
@@ -212,10 +214,6 @@ def _save(found: CrossValidation, folder: Path) -> None:
 
 
 def _cell(value: object) -> object:
-    return (
-        as_text(value)
-        if isinstance(value, str)
-        else int(value)
-        if isinstance(value, bool)
-        else value
-    )
+    if isinstance(value, bool):
+        return int(value)
+    return as_text(value) if isinstance(value, str) else value

@@ -113,7 +113,7 @@ def _cluster(scheduler: str) -> Iterator[Executor]:
     try:
         import distributed
     except ImportError:
-        raise InputError("a scheduler needs Dask: pip install 'logicfit[dask]'") from None
+        raise InputError("a scheduler needs Dask: pip install 'dask[distributed]'") from None
     connect: Callable[..., Any] = distributed.Client
     try:
         client = connect(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)

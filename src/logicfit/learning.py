@@ -15,7 +15,7 @@ from logicfit.families.family import Family
 from logicfit.families.finding import Finder
 from logicfit.readers.inputs import DataSource, Inputs, NetworkSource, Time, read_inputs
 from logicfit.result import Result
-from logicfit.solving.backend import Backend, Stopped, start_run
+from logicfit.solving.backend import Backend, Stopped, reason_of, start_run
 from logicfit.solving.plugins import get_backend
 
 MAX_MODELS = 1_000_000
@@ -134,7 +134,7 @@ def learn(
         try:
             found = family.behaviors(run.check)
         except (Stopped, KeyboardInterrupt) as stop:
-            stopped = stop.reason if isinstance(stop, Stopped) else "interrupt"
+            stopped = reason_of(stop)
     solved = finder.optimized or ended
     return Result(
         status="optimal" if finder.search.proved else "feasible" if family else "unknown",
@@ -162,7 +162,7 @@ def learn(
         },
         behaviors=found,
         listed=not count,
-        representatives=tuple(groups.representatives.values()) if groups and not cut else (),
+        representatives=groups.representatives if groups and not cut else (),
     )
 
 

@@ -9,7 +9,14 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from logicfit import __version__
-from logicfit.families.stored import expecting_result, record, representatives, restore
+from logicfit.families.stored import (
+    expecting_result,
+    network_record,
+    record,
+    representatives,
+    restore,
+    stored_network,
+)
 from logicfit.readers.files import FilePath, refuse_overwriting
 from logicfit.readers.inputs import Inputs
 from logicfit.result import Result
@@ -51,7 +58,7 @@ def save(result: Result, folder: FilePath) -> list[Path]:
 
 
 def read_result(folder: FilePath) -> Result:
-    """Load what `save` or `learn --out` wrote. Its `inputs.network` is the compressed network."""
+    """Load what `save` or `learn --out` wrote."""
     path = Path(folder).expanduser()
     path = path / "result.json" if path.is_dir() else path
     content, problem, family = restore(path)
@@ -63,7 +70,7 @@ def read_result(folder: FilePath) -> Result:
             bound=Decimal(content["exact_bound"]) if exact else content["bound"],
             family=family,
             inputs=Inputs(
-                problem.network,
+                stored_network(content["prior"]),
                 problem.dataset,
                 notices,
                 content["inputs"],
@@ -87,6 +94,7 @@ def _content(result: Result) -> dict[str, Any]:
         "inputs": result.inputs.files,
         "cell_line": result.inputs.cell_line,
         "notices": result.inputs.notices,
+        "prior": network_record(result.inputs.network),
         **record(result.problem, result.family, result.representatives),
     }
 

@@ -116,3 +116,24 @@ def test_too_many_behaviors_stop_the_walk_and_keep_the_family(monkeypatch):
     assert (result.stopped, result.behaviors, result.models) == ("max-behaviors", None, 2**30)
     with pytest.raises(Stopped, match="behaviors"):
         result.family.behaviors()
+
+
+def wide_node(inputs):
+    stimuli = tuple(f"s{number}" for number in range(inputs))
+    data = Dataset(Setup(stimuli, (), ("r",)), ((0,) * inputs,), ((0,),))
+    return [(stimulus, 1, "r") for stimulus in stimuli], data
+
+
+def test_the_rules_of_a_node_are_counted_as_dedekind_did():
+    assert logicfit.learn(*wide_node(5), size=1000).models == 7581 - 1
+
+
+def test_max_models_ends_a_size_tolerance_that_admits_trillions():
+    result = logicfit.learn(*wide_node(7), size=1000, max_models=5000)
+    assert (result.stopped, result.models, result.size) == ("max-models", 5000, 0)
+
+
+def test_a_group_too_large_to_count_stops_the_search(monkeypatch):
+    monkeypatch.setattr(expansion, "MAX_CHOICES", 1000)
+    result = logicfit.learn(*wide_node(7), size=1000, count=True)
+    assert (result.status, result.stopped, result.complete) == ("optimal", "max-choices", False)

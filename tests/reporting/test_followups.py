@@ -1,4 +1,3 @@
-import os
 import re
 import shutil
 
@@ -34,18 +33,11 @@ def test_a_folders_design_and_strategies_are_shown_as_those_from_python_are(fold
     assert report(result, design=design, control=control).html == stored.html
     assert "5 experiments can tell all 55 pairs" in text_of(stored, "design")
     assert "4 minimal strategies reach the goals of 2 scenarios" in text_of(stored, "control")
+    assert text_of(stored, "control").count("With ") == 2
     assert "RSK off" in stored.figures["control"].svg
 
 
-def test_files_older_than_the_result_are_left_out_with_a_notice(folder):
-    for name in "designs.json", "strategies.json":
-        os.utime(folder / name, (0, 0))
-    page = report(folder)
-    assert not {"design", "control"} & set(page.figures)
-    assert ["older than result.json" in notice for notice in page.notices] == [True, True]
-
-
-def test_another_familys_files_are_left_out_even_if_a_copy_made_them_newer(folder):
+def test_another_familys_files_are_left_out(folder):
     logicfit.save(logicfit.learn(FILES.network, FILES.data, fit="0.02"), other := folder / "other")
     for name in "designs.csv", "designs.json", "strategies.csv", "strategies.json":
         shutil.copy(folder / name, other)
@@ -107,9 +99,11 @@ def test_a_folders_validation_is_shown_as_that_from_python_is(result, validated)
     assert f"{sure} gates held in every model" in text_of(stored, "validation")
 
 
-def test_a_validation_from_before_the_result_is_left_out(validated, tmp_path):
+def test_a_validation_from_before_learning_is_shown_if_the_inputs_are_the_same(validated, tmp_path):
     folder = shutil.copytree(validated[0], tmp_path / "again")
     logicfit.save(logicfit.learn(FILES.network, FILES.data), folder)
+    assert {"crossval", "bootstrap"} <= set(report(folder).figures)
+    logicfit.save(logicfit.learn(FILES.network, FILES.data, ignore=["ERK"]), folder)
     page = report(folder)
     assert [notice.split()[0] for notice in page.notices] == ["crossval.csv", "bootstrap.csv"]
     assert text_of(page, "validation") == ""
@@ -119,4 +113,4 @@ def test_a_bootstrap_on_another_network_is_left_out(validated):
     toy = logicfit.example("toy")
     page = report(logicfit.learn(toy.network, toy.data), crossval=validated[1])
     assert "bootstrap" not in page.figures
-    assert "other candidates" in page.notices[0]
+    assert "another network" in page.notices[0]

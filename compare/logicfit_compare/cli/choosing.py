@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from logicfit.cli.settings import _assignment
+from logicfit.cli.settings import add_set_option
 
 
 def add_backends_options(parser: argparse.ArgumentParser) -> None:
@@ -15,14 +15,7 @@ def add_backends_options(parser: argparse.ArgumentParser) -> None:
         help="names, each with any options of its own, as in asp,ilp,ilp:solver=highs"
         " (default: all that can run)",
     )
-    group.add_argument(
-        "--set",
-        metavar="KEY=VALUE",
-        type=_assignment,
-        action="append",
-        default=[],
-        help="an option for every backend that has it (repeatable)",
-    )
+    add_set_option(group, "every backend that has it")
 
 
 def exit_status(agree: bool | None, interrupted: bool) -> int:

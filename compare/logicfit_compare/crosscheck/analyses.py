@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import logicfit
 from logicfit import Design, Designs, Strategies, read_family
 from logicfit.analyses.designs.finding import MAX_DESIGNS, NEXP
-from logicfit.analyses.strategies.finding import _read
+from logicfit.analyses.strategies.finding import read_control_inputs
 from logicfit.families.stored import FamilySource
 from logicfit.readers.caspo import SetupSource
 from logicfit.readers.conditions import ConditionSource, read_conditions
@@ -119,7 +119,7 @@ def compare_control(
     """`compare` for `logicfit.control`: check that the backends find the same strategies."""
     chosen, notices = entrants(backends, options, learning=False)
     contest = Contest(chosen, time_limit, on_start)
-    family, cases = _read(networks, scenarios)
+    family, cases = read_control_inputs(networks, scenarios)
     spared = {node for case in cases for node in case.constraints if not allow_constraints}
     spared |= {node for case in cases for node in case.goals if not allow_goals}
 

@@ -144,6 +144,7 @@ class CrossValidation:
         by: What the folds hold out: `experiment`, `readout` or `point`.
         constant_mse: The held-out error of the mean of all training values.
         readout_mse: The held-out error of each readout's own training mean.
+        fingerprint: That of the inputs.
         notices: What the user should know about the inputs.
     """
 
@@ -152,6 +153,7 @@ class CrossValidation:
     trials: tuple[Trial, ...]
     constant_mse: float
     readout_mse: float
+    fingerprint: str
     notices: tuple[str, ...] = ()
     bootstrap: Bootstrap | None = None
 
@@ -186,6 +188,7 @@ class CrossValidation:
                 "by": self.by,
                 "folds": self.folds,
                 "seed": self.seed,
+                "inputs": self.fingerprint,
             }
             for trial in self.trials
         ]
@@ -194,7 +197,12 @@ class CrossValidation:
         """The rows of bootstrap.csv."""
         if (found := self.bootstrap) is None:
             return []
-        same = {"samples": found.samples, "complete": found.complete, **_varied(found.settings)}
+        same: dict[str, Any] = {
+            "samples": found.samples,
+            "complete": found.complete,
+            **_varied(found.settings),
+        }
+        same["inputs"] = self.fingerprint
         return [{"mapping": label(g), **vars(one), **same} for g, one in found.support.items()]
 
     def summary(self) -> dict[str, Any]:

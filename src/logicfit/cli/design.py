@@ -26,10 +26,6 @@ from logicfit.writers.files import prepare_folder
 
 _DESIGNS_SHOWN = 5
 _GROUPS_SHOWN = 20
-_CAUSES = {
-    "max-designs": "there are more that are as good. --max-designs 0 lists all",
-    "memory": "the sets of conditions outgrew their memory. Narrow them with --list",
-}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -87,13 +83,9 @@ def run(args: argparse.Namespace) -> int:
     warn_if_incomplete(found.family_complete)
     show(args, found.summary(), "\n".join(_lines(found)))
     if args.json and found.stopped:
-        notify([f"incomplete: {_cause(found.stopped)}"])
+        notify([f"incomplete: {Stopped(found.stopped)}"])
     announce_written(written)
     return exit_status(found.stopped)
-
-
-def _cause(stopped: str) -> str:
-    return _CAUSES.get(stopped) or str(Stopped(stopped))
 
 
 def _lines(found: Designs) -> Iterator[str]:
@@ -103,7 +95,7 @@ def _lines(found: Designs) -> Iterator[str]:
     yield from _groups("No allowed experiment tells apart", found.inseparable, found)
     if (best := found.best) is None:
         if found.stopped:
-            yield f"No design found: {_cause(found.stopped)}."
+            yield f"No design found: {Stopped(found.stopped)}."
         elif found.inseparable:
             yield "No design tells all pairs apart. --relax finds the best for the other pairs."
         else:
@@ -115,7 +107,7 @@ def _lines(found: Designs) -> Iterator[str]:
     if not best.experiments:
         yield "No experiment is needed." if not best.confused else "No experiment would help."
         return
-    state = f"INCOMPLETE: {_cause(found.stopped)}" if found.stopped else "complete"
+    state = f"INCOMPLETE: {Stopped(found.stopped)}" if found.stopped else "complete"
     quality = "optimal" if found.status == "optimal" else "not proved optimal"
     yield f"Designs: {len(found.designs):,} {quality}, {state} ({found.seconds['search']:.2f} s)"
     yield (

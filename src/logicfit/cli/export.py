@@ -10,7 +10,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from logicfit.cli.inputs import add_input_arguments, input_keywords
+from logicfit.cli.inputs import add_reading_arguments, input_keywords
 from logicfit.cli.output import add_json_option, notify, show
 from logicfit.cli.settings import add_problem_options, settings_keywords
 from logicfit.compiling.settings import Settings
@@ -24,12 +24,16 @@ from logicfit.writers.models import MODEL_FORMATS, export_model
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_input_arguments(parser)
-    # The same two places take a family and its setup, which may be left out.
-    network, data = (action for action in parser._actions if action.dest in ("network", "data"))
-    network.metavar, network.help = "PKN|NETWORKS", "the network, or networks.csv or its folder"
-    data.metavar, data.help = "DATA|SETUP", "the data, or setup.json (default: beside NETWORKS)"
-    data.nargs, data.required = "?", False
+    parser.add_argument(
+        "network", metavar="PKN|NETWORKS", help="the network, or networks.csv or its folder"
+    )
+    parser.add_argument(
+        "data",
+        metavar="DATA|SETUP",
+        nargs="?",
+        help="the data, or setup.json (default: beside NETWORKS)",
+    )
+    add_reading_arguments(parser)
     parser.add_argument("--out", metavar="FILE", required=True, help="the file to write")
     parser.add_argument(
         "--format",

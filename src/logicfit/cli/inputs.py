@@ -11,6 +11,11 @@ from logicfit.errors import InputError
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("network", metavar="PKN", help="the network: SIF, SBML-qual or .bnet")
     parser.add_argument("data", metavar="DATA", help="the data in MIDAS form: CSV, TSV or .xlsx")
+    add_reading_arguments(parser)
+
+
+def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
+    """What follows the two files."""
     parser.add_argument(
         "time", metavar="TIME", nargs="?", help="the time point, if there are several after 0"
     )

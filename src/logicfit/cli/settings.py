@@ -75,13 +75,17 @@ def add_backend_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--backend", metavar="NAME", default="asp", help="see `logicfit backends` (default: asp)"
     )
+    add_set_option(group, "the backend")
+
+
+def add_set_option(group: argparse._ArgumentGroup, whose: str) -> None:
     group.add_argument(
         "--set",
         metavar="KEY=VALUE",
         type=_assignment,
         action="append",
         default=[],
-        help="an option of the backend (repeatable)",
+        help=f"an option of {whose} (repeatable)",
     )
 
 

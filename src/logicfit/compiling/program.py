@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from logicfit.values.bits import pack
+
 if TYPE_CHECKING:
     from logicfit.compiling.problem import Problem
     from logicfit.compiling.wiring import Wiring
@@ -111,6 +113,10 @@ class Program:
     def values(self, solution: Solution) -> tuple[int, ...]:
         """The objectives' values."""
         return tuple(objective.value(solution) for objective in self.objectives)
+
+    def view(self, solution: Solution) -> int:
+        """The shown variables' values, as bits. Solutions with the same view count as one."""
+        return pack(map(solution.__contains__, self.shown))
 
     def within(self, *limits: int | None) -> Program:
         """The program with a limit on each of its first objectives. None leaves one as it is."""

@@ -83,11 +83,11 @@ class _Climber:
             if gates and (target == number or not node.readout):
                 self._set(target, [node.gates[random.choice(gates[: len(node.inputs)])]])
         others = {user for node in path for user in self.users[node]}.difference(path)
-        for node in [*path[::-1], *others, *path[::-1]]:
-            self.improve(node, random)
+        for neighbour in [*path[::-1], *others, *path[::-1]]:
+            self.improve(neighbour, random)
         if sum(map(self._error, self.weights)) > before + 1e-9:
-            for node, rule in self._undo[::-1]:
-                self._set(node, rule)
+            for changed, rule in self._undo[::-1]:
+                self._set(changed, rule)
 
     def improve(self, number: int, random: Random) -> None:
         node, below = self.nodes[number], self._below(number)
@@ -97,8 +97,8 @@ class _Climber:
         if not costs.any():
             if not node.readout:
                 small = gates[: len(node.inputs) * random.randint(1, 2)]
-                chosen = _antichain(random.choices(small, k=random.randint(1, 2)))
-                self._set(number, [node.gates[inputs] for inputs in chosen])
+                drawn = _antichain(random.choices(small, k=random.randint(1, 2)))
+                self._set(number, [node.gates[inputs] for inputs in drawn])
             return
         false = np.array([self._flags(self.nodes[s].name) == (sign < 0) for s, sign in node.inputs])
         has = np.array([list(unpack(inputs, len(node.inputs))) for inputs in gates], dtype=float)
@@ -108,7 +108,8 @@ class _Climber:
         now = costs @ self._flags(node.name) + 1e-3 * sum(
             len(g.inputs) for g in self._gates(number)
         )
-        chosen, total = [], 0.0
+        chosen: list[int] = []
+        total = 0.0
         while (gains := fires @ costs + charges).min() < 0:
             # The best gate alone is not always the best one to begin with.
             good = np.argsort(gains)[: 1 if chosen else 3]

@@ -15,7 +15,11 @@ from logicfit.compiling.problem import Problem
 from logicfit.families.diagram import Diagram, Layer, Options
 from logicfit.families.layout import lay_out
 from logicfit.families.rules import Demand, Rules
+from logicfit.solving.backend import Stopped
 from logicfit.values.bits import members
+
+MAX_CHOICES = 2_000_000
+"""The most rules of one node, or vertices of one layer, to hold for a group."""
 
 _MOST_KEPT = 500_000
 """How many vertices of finished diagrams to keep. Others are built again when asked for."""
@@ -42,10 +46,9 @@ def keep_going() -> None:
 
 
 class Expander:
-    """Builds the diagrams of one problem's groups, up to one size."""
+    """Builds the diagrams of one problem's groups."""
 
-    def __init__(self, problem: Problem, most: int) -> None:
-        self.most = most
+    def __init__(self, problem: Problem) -> None:
         self.layout = layout = lay_out(problem.candidates, problem.dataset.setup.readouts)
         self._connected = problem.settings.connected
         numbers = {node.name: number for number, node in enumerate(problem.nodes)}
@@ -63,16 +66,21 @@ class Expander:
             self._awaited[at - 1] = self._awaited[at] | layout.support(layout.owned[at])
         self._demands: dict[tuple[int, ...], tuple[Demand, int]] = {}
         self._moves: dict[tuple[int, Demand, bool, int], list[_Move]] = {}
-        self._kept: dict[tuple[int, ...], Diagram] = {}
+        self._kept: dict[tuple[tuple[int, ...], int], Diagram] = {}
         self._room = _MOST_KEPT
 
-    def diagram(self, vectors: tuple[int, ...], check: Callable[[], None] = keep_going) -> Diagram:
-        """The group of a trimmed model that has these vectors. `check` may raise to stop the work."""
-        if vectors in self._kept:
-            return self._kept[vectors]
+    def diagram(
+        self, vectors: tuple[int, ...], most: int, check: Callable[[], None] = keep_going
+    ) -> Diagram:
+        """The models, up to size `most`, in the group of a trimmed model with these vectors.
+
+        `check` is called often, and may raise to stop the work.
+        """
+        if (vectors, most) in self._kept:
+            return self._kept[vectors, most]
         demands = [self._demand(at, vectors, check) for at in range(len(self._rules))]
         least = sum(size for _, size in demands)
-        slack = self.most - least
+        slack = most - least
         moves = [self._moves_of(at, *demand, slack, check) for at, demand in enumerate(demands)]
         vertices: dict[_Vertex, int] = {(0, 0, 0, 0, ()): 0}
         layers = []
@@ -82,7 +90,7 @@ class Expander:
         diagram = Diagram(_without_dead_ends(layers), [least + extra for extra, *_ in vertices])
         if self._room > 0:
             self._room -= sum(map(len, diagram.layers))
-            self._kept[vectors] = diagram
+            self._kept[vectors, most] = diagram
         return diagram
 
     def _demand(
@@ -119,7 +127,8 @@ class Expander:
         first = next(members(layout.owned[at]))
         tracked = self._layers if self._connected else self._layers & ~layout.readouts
         groups: dict[tuple[int, int, int, bool, bool], list[int]] = {}
-        for size, gates in rules.within(demand, least + slack, check):
+        for number, (size, gates) in enumerate(rules.within(demand, least + slack, check)):
+            _refuse_too_many(number)
             support = layout.support(gates << first)
             if (idle and not gates) or (self._connected and support & self._undriven):
                 continue
@@ -147,6 +156,7 @@ class Expander:
         for (spent, owing, barred, in_use, depending), number in vertices.items():
             if number % 256 == 255:
                 check()
+                _refuse_too_many(len(following))
             arcs = []
             for extra, uses, behind, owes, bars, options in moves:
                 if spent + extra > slack:
@@ -173,6 +183,11 @@ class Expander:
                 arcs.append((options, following.setdefault(vertex, len(following))))
             layer.append(arcs)
         return layer, following
+
+
+def _refuse_too_many(choices: int) -> None:
+    if choices > MAX_CHOICES:
+        raise Stopped("max-choices")
 
 
 def _without_dead_ends(layers: list[Layer]) -> list[Layer]:

@@ -17,6 +17,7 @@ from logicfit.families.expansion import keep_going
 from logicfit.families.layout import Layout, lay_out
 from logicfit.values.bits import members, unpack
 from logicfit.values.dataset import Setup
+from logicfit.values.digests import digest
 from logicfit.values.model import Gate, Model
 
 if TYPE_CHECKING:
@@ -132,6 +133,12 @@ class Family(Sequence[Model]):
     def never(self) -> list[Gate]:
         """The candidates that no model has."""
         return [gate for gate, models in self.occurrences().items() if not models]
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for the same models, however they are held: a hash of how often each gate is in."""
+        used = sorted((str(gate), models) for gate, models in self.occurrences().items() if models)
+        return digest(sum(self.distribution().values()), used)
 
     def behaviors(self, check: Callable[[], None] = keep_going) -> tuple[Behavior, ...]:
         """The distinct behaviors, best first. `check` is called often, and may raise to stop."""

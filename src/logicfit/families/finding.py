@@ -132,7 +132,7 @@ class Finder:
                 self.groups = Groups(self.problem, self._limits()[1])
             selection = self.wiring.selection(solution)
             if not (one or self.backend.direct):
-                self.groups.expand(selection, self.run.check)
+                self.groups.expand(selection, self.run.check, max_models)
             elif selection != first:
                 self.groups.add(selection)
                 first = selection if first is None else first

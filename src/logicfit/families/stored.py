@@ -73,17 +73,12 @@ def _marked_incomplete(path: Path | None) -> bool | None:
 
 def record(problem: Problem, family: Family, representatives: Sequence[int]) -> dict[str, Any]:
     """What result.json needs for `restore` to build the problem and the family again."""
-    network, dataset = problem.network, problem.dataset
+    dataset = problem.dataset
     settings = asdict(problem.settings)
     return {
         "format": FORMAT,
         "settings": settings | {name: str(settings[name]) for name in ("fit", "fit_abs")},
-        "network": {
-            "nodes": network.nodes,
-            "edges": network.edges,
-            "gates": list(map(label, network.gates)),
-            "paths": list(network.paths.items()),
-        },
+        "network": network_record(problem.network),
         "dataset": {
             **asdict(dataset.setup),
             "time": None if dataset.time is None else str(dataset.time),
@@ -113,7 +108,7 @@ def restore(path: FilePath) -> tuple[dict[str, Any], Problem, Family]:
         settings = Settings(**content["settings"])
         # The stored network is the compressed one.
         problem = compile_problem(
-            _network(content["network"]),
+            stored_network(content["network"]),
             _dataset(content["dataset"]),
             replace(settings, compress="none"),
         )
@@ -150,7 +145,18 @@ def expecting_result(path: FilePath) -> Iterator[None]:
         raise InputError(f"{path} is not a result as logicfit wrote it: {error!r}") from None
 
 
-def _network(stored: Mapping[str, Any]) -> Network:
+def network_record(network: Network) -> dict[str, Any]:
+    """A network as result.json holds it."""
+    return {
+        "nodes": network.nodes,
+        "edges": network.edges,
+        "gates": list(map(label, network.gates)),
+        "paths": list(network.paths.items()),
+    }
+
+
+def stored_network(stored: Mapping[str, Any]) -> Network:
+    """The inverse of `network_record`."""
     paths = {
         Edge(*edge): tuple(tuple(map(Edge._make, chain)) for chain in chains)
         for edge, chains in stored["paths"]

@@ -14,6 +14,7 @@ from logicfit.readers.messages import listing
 from logicfit.readers.midas import load_data
 from logicfit.readers.network import NetworkSource, load_network, read_network
 from logicfit.values.dataset import Dataset, Setup
+from logicfit.values.digests import digest
 from logicfit.values.network import Network
 
 __all__ = [
@@ -44,6 +45,12 @@ class Inputs:
     files: dict[str, dict[str, str]]
     columns: tuple[Column, ...] = ()
     cell_line: str | None = None
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for the same edges, gates and rows."""
+        network, data = self.network, self.dataset
+        return digest(network.edges, network.gates, data.setup, data.conditions, data.values)
 
 
 def read_inputs(

@@ -51,8 +51,6 @@ def _add_stored(draft: Draft, result: Result, folder: Path, kind: _Kind) -> None
     path, again = folder / kind.source, f"Run `logicfit {kind.command}` again"
     if not path.exists():
         raise _Unfit(f"without {kind.source}, nothing says which models it is for. {again}")
-    if path.stat().st_mtime_ns < (folder / "result.json").stat().st_mtime_ns:
-        raise _Unfit(f"it is older than result.json, so it may be for other models. {again}")
     try:
         kind.add(draft, result, read_json(path) if path.suffix == ".json" else _rows(path))
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
@@ -87,16 +85,29 @@ def _add_design(draft: Draft, result: Result, found: Mapping[str, Any]) -> None:
 
 def _add_control(draft: Draft, result: Result, found: Mapping[str, Any]) -> None:
     strategies = found["interventions"]
-    forced = {node for strategy in strategies for node in strategy}
-    if found["models"] != result.models or not forced <= set(result.problem.network.nodes):
+    if found["fingerprint"] != result.family.fingerprint:
         raise _Unfit("it is for other models than this family's")
     facts = {key: found[key] for key in ("stopped", "strategies", "scenarios", "size")}
-    if forced:
+    pairs = zip(found["constraints"], found["goals"], strict=True)
+    facts["cases"] = [[_in_words(values) for values in pair] for pair in pairs]
+    if any(strategies):
         draft.figures["control"] = plans.strategies_figure(strategies)
     draft.facts["control"] = facts | {"shown": plans.MOST_STRATEGIES}
 
 
-def _add_crossval(draft: Draft, _result: Result, trials: Sequence[Row]) -> None:
+def _in_words(values: Mapping[str, int]) -> str:
+    return ", ".join(
+        f"{node} {'on' if sign > 0 else 'off'}" for node, sign in values.items() if sign
+    )
+
+
+def _require_same_inputs(result: Result, rows: Sequence[Row]) -> None:
+    if rows[0]["inputs"] != result.inputs.fingerprint:
+        raise _Unfit("it is for another network or other data than this family's")
+
+
+def _add_crossval(draft: Draft, result: Result, trials: Sequence[Row]) -> None:
+    _require_same_inputs(result, trials)
     best = max(trials, key=lambda row: int(row["best"]))
     facts = {
         "by": best["by"],
@@ -113,13 +124,7 @@ def _add_crossval(draft: Draft, _result: Result, trials: Sequence[Row]) -> None:
 
 def _add_bootstrap(draft: Draft, result: Result, rows: Sequence[Row]) -> None:
     confidence = {parse_label(row["mapping"]): float(row["confidence"]) for row in rows}
-    # Another --length changes the candidates, but never those with one input.
-    ours, theirs = (
-        {gate for gate in gates if len(gate.inputs) == 1}
-        for gates in (result.family.candidates, confidence)
-    )
-    if ours != theirs:
-        raise _Unfit("it is for other candidates than this family's")
+    _require_same_inputs(result, rows)
     draft.facts["bootstrap"] = {
         "samples": int(rows[0]["samples"]),
         "complete": int(rows[0]["complete"]),

@@ -18,6 +18,9 @@ REASONS = {
     "time-limit": "the time limit ended the search",
     "interrupt": "the search was interrupted",
     "max-models": "there are more models. --count takes all, and --max-models 0 lists all",
+    "max-choices": "even the compact form of the family is too large. Lower --size or --length",
+    "max-designs": "there are more that are as good. --max-designs 0 lists all",
+    "memory": "the sets of conditions outgrew their memory. Narrow them with --list",
     "max-behaviors": "there are over a million behaviors to tell apart. Use smaller tolerances",
 }
 
@@ -33,6 +36,11 @@ class Stopped(LogicfitError):
 
     def __str__(self) -> str:
         return REASONS.get(self.reason, f"the solver stopped early ({self.reason})")
+
+
+def reason_of(stop: Stopped | KeyboardInterrupt) -> str:
+    """What a result's `stopped` says after this."""
+    return stop.reason if isinstance(stop, Stopped) else "interrupt"
 
 
 def _ignore(*_: object) -> None:

@@ -52,9 +52,9 @@ class Search:
         seen = set()
         with self._blame():
             for solution in self._solutions(program):
-                seen.add(solution.intersection(program.shown))
+                seen.add(program.view(solution))
                 yield solution
-            if known is not None and known.intersection(program.shown) not in seen:
+            if known is not None and program.view(known) not in seen:
                 raise CheckError(f"it lost a solution found earlier, with {self._score(known)}")
 
     def optima(self) -> Iterator[Solution]:
@@ -190,18 +190,17 @@ class Search:
             return
         seen = set()
         for solution in self._distinct(self._scaling.relax(program), "enumerate"):
-            shown = solution.intersection(program.shown)
+            shown = program.view(solution)
             if within_bounds(program, solution) and shown not in seen:
                 seen.add(shown)
                 yield solution
 
     def _distinct(self, program: Program, method: str) -> Iterator[Solution]:
         """The backend's own enumeration, or else one solve for each solution."""
-        shown = frozenset(program.shown)
         seen = set()
         with closing(self._listed(program, method)) as solutions:
             for solution in solutions:
-                if (key := tuple(sorted(solution & shown))) in seen:
+                if (key := program.view(solution)) in seen:
                     raise CheckError(f"it repeated a solution with {self._score(solution)}")
                 seen.add(key)
                 yield solution

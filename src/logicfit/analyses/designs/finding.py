@@ -17,7 +17,7 @@ from logicfit.families.family import Family
 from logicfit.families.stored import FamilySource, read_family
 from logicfit.readers.caspo import SetupSource
 from logicfit.readers.conditions import ConditionSource, read_conditions
-from logicfit.solving.backend import Backend, Stopped, start_run
+from logicfit.solving.backend import Backend, Stopped, reason_of, start_run
 from logicfit.solving.plugins import get_backend
 
 NEXP = 10
@@ -79,7 +79,7 @@ def design(
         if relax or not space.inseparable:
             planner.find(relax)
     except (Stopped, KeyboardInterrupt) as stop:
-        stopped = stop.reason if isinstance(stop, Stopped) else "interrupt"
+        stopped = reason_of(stop)
     except MemoryError:
         # The BDD library raises this at its fixed capacity, long before the machine is full.
         stopped = "memory"

@@ -17,7 +17,7 @@ from logicfit.families.family import Family
 from logicfit.families.stored import FamilySource, read_family
 from logicfit.readers.messages import nearest
 from logicfit.readers.scenarios import Scenario, ScenarioSource, read_scenarios, signed
-from logicfit.solving.backend import Backend, Run, Stopped, start_run
+from logicfit.solving.backend import Backend, Run, Stopped, reason_of, start_run
 from logicfit.solving.plugins import get_backend
 from logicfit.solving.search import Search
 from logicfit.values.bits import members
@@ -59,7 +59,7 @@ def control(
     size = whole_number("size", size, 0)
     solver = get_backend(backend, options)
     opened = perf_counter()
-    family, cases = _read(networks, scenarios)
+    family, cases = read_control_inputs(networks, scenarios)
     run = start_run(time_limit, threads, seed)
     started = perf_counter()
     spared = {node for case in cases for node in case.constraints if not allow_constraints}
@@ -69,7 +69,7 @@ def control(
         for strategy in _minimal(family, cases, spared, size, solver, run):
             found.append(strategy)
     except (Stopped, KeyboardInterrupt) as stop:
-        stopped = stop.reason if isinstance(stop, Stopped) else "interrupt"
+        stopped = reason_of(stop)
     seconds = {"read": started - opened, "search": perf_counter() - started}
     return Strategies(
         tuple(map(dict, sorted(found, key=lambda strategy: (len(strategy), strategy)))),
@@ -77,6 +77,7 @@ def control(
         cases,
         family.total,
         family.complete,
+        family.fingerprint,
         tuple(_notices(family)),
         {
             "size": size,
@@ -92,7 +93,7 @@ def check_strategy(
     networks: FamilySource, scenarios: ScenarioSource, strategy: Strategy
 ) -> StrategyCheck:
     """Say whether a strategy works in every model, and whether it is minimal. No solver is used."""
-    family, cases = _read(networks, scenarios)
+    family, cases = read_control_inputs(networks, scenarios)
     forced = facts(signed(strategy))
     _refuse_unknown(family, strategy)
     positions = distinct(family.candidates, family.selections(), cases, keep_going)
@@ -152,7 +153,10 @@ def _minimal(
             return
 
 
-def _read(networks: FamilySource, source: ScenarioSource) -> tuple[Family, tuple[Scenario, ...]]:
+def read_control_inputs(
+    networks: FamilySource, source: ScenarioSource
+) -> tuple[Family, tuple[Scenario, ...]]:
+    """The family and the scenarios, if they belong together."""
     scenarios = read_scenarios(source)
     # A learned family keeps its own setup: under another, all its models would be listed at once.
     learned = isinstance(networks, Family)

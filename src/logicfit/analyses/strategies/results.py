@@ -21,6 +21,7 @@ class Strategies:
         stopped: Why the search ended early: `time-limit`, `interrupt`, or None.
         models: How many models the strategies work in.
         family_complete: `Family.complete` of those models.
+        fingerprint: `Family.fingerprint` of those models.
         settings: The size limit, what may be intervened on, and the backend.
     """
 
@@ -29,6 +30,7 @@ class Strategies:
     scenarios: tuple[Scenario, ...] = field(repr=False)
     models: int
     family_complete: bool | None
+    fingerprint: str
     notices: tuple[str, ...]
     settings: Mapping[str, Any]
     seconds: Mapping[str, float]
@@ -52,7 +54,10 @@ class Strategies:
             "strategies": len(self.strategies),
             "models": self.models,
             "family_complete": self.family_complete,
+            "fingerprint": self.fingerprint,
             "scenarios": len(self.scenarios),
+            "constraints": [dict(scenario.constraints) for scenario in self.scenarios],
+            "goals": [dict(scenario.goals) for scenario in self.scenarios],
             **self.settings,
             "seconds": dict(self.seconds),
             "notices": list(self.notices),

@@ -1,0 +1,8 @@
+"""Short names for large things, by which files show what they were made from."""
+
+import hashlib
+
+
+def digest(*parts: object) -> str:
+    """A hash of values whose `repr` is the same in every run. It never reads as a number."""
+    return "x" + hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
