@@ -14,14 +14,17 @@ lint: .venv/.development
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.runtime: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m compileall -q src backends compare
 	touch $@
 
 .venv/.development: pyproject.toml backends/maxsat/pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[dev]' --editable backends/maxsat
+	$(BIN)/python -m compileall -q src backends compare
 	touch $@ .venv/.runtime

@@ -103,7 +103,7 @@ class Asp(Backend):
         solver = control(run, "--opt-mode=optN", "--project=project")
         reported = len(program.problem.candidates) if program.problem else program.variables
         if self.input == "ground":
-            aspif.load(solver, program, range(1, reported + 1))
+            aspif.load(solver, program, range(1, reported + 1), run)
         else:
             solver.add(f"{asp_text(program)}#show V : holds(V), V = 1..{reported}.")
             solver.ground()

@@ -5,17 +5,19 @@ The grounder would spend longer on these rules than the solver does. Atom v is v
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
-from itertools import chain, groupby
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from itertools import chain, groupby, islice
+from tempfile import mkstemp
 
 import clingo
 
-from logicfit import Program, Sum
+from logicfit import Program, Run, Sum
+
+_BATCH = 20_000
 
 
-def load(solver: clingo.Control, program: Program, reported: Iterable[int]) -> None:
+def load(solver: clingo.Control, program: Program, reported: Iterable[int], run: Run) -> None:
     """Give the program to the solver. Each answer shows the true ones of `reported`, as numbers."""
     defined = {definition.variable for definition in program.definitions}
     free = [variable for variable in range(1, program.variables + 1) if variable not in defined]
@@ -32,11 +34,15 @@ def load(solver: clingo.Control, program: Program, reported: Iterable[int]) -> N
             lines.append(f"1 0 0 1 {max(limit + 1, 0)} {_terms(total)}")
     lines += [f"4 {len(str(variable))} {variable} 1 {variable}" for variable in reported]
     lines.append(f"3 {_list(program.shown)}")
-    lines += _constraints(program)
-    with TemporaryDirectory(prefix="logicfit-") as folder:
-        path = Path(folder, "program.aspif")
-        path.write_text("\n".join([*lines, "0\n"]), encoding="ascii")
-        solver.load_aspif([str(path)])
+    descriptor, path = mkstemp(".aspif", "logicfit-")
+    try:
+        with open(descriptor, "wb") as file:
+            for text in chain(["\n".join(lines)], _constraints(program), ["\n0\n"]):
+                file.write(text.encode())
+                run.check()
+        solver.load_aspif([path])
+    finally:
+        os.remove(path)
 
 
 def _constraints(program: Program) -> Iterable[str]:
@@ -44,9 +50,9 @@ def _constraints(program: Program) -> Iterable[str]:
     variables = range(1, program.variables + 1)
     negated = ["", *(f"-{v}" for v in variables), *map(str, reversed(variables))]
     for length, group in groupby(sorted(program.clauses, key=len), len):
-        clauses = list(group)
-        form = "\n".join([f"1 0 0 0 {length}" + " %s" * length] * len(clauses))
-        yield form % tuple(map(negated.__getitem__, chain.from_iterable(clauses)))
+        while clauses := list(islice(group, _BATCH)):
+            form = (f"\n1 0 0 0 {length}" + " %s" * length) * len(clauses)
+            yield form % tuple(map(negated.__getitem__, chain.from_iterable(clauses)))
 
 
 def _list(numbers: list[int] | tuple[int, ...]) -> str:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from time import monotonic, perf_counter
@@ -41,6 +43,18 @@ class Progress:
     models: int
 
 
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """A program is very many small tuples, which the cycle collector would walk again and again."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(thresholds[0] and max(thresholds[0], 100_000))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@_collecting_rarely()
 def learn(
     network: NetworkSource,
     data: DataSource,

@@ -84,7 +84,7 @@ class Answer:
 
 
 def answer_of(result: Result) -> Answer:
-    groups = {tuple(simulate(result.problem, model)): model for model in result.representatives}
+    groups = {simulate(result.problem, model): model for model in result.representatives}
     behaviors = None if result.behaviors is None else sorted(b.models for b in result.behaviors)
     proved = result.status == "optimal"
     return Answer(

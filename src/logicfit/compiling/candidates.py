@@ -60,7 +60,8 @@ def _refuse_too_many(inputs: dict[str, list[Input]], length: int) -> None:
     advice = f"--length {fitting} or less" if fitting else "--length and a smaller network"
     raise InputError(
         f"the network gives more than the limit of {MAX_CANDIDATES:,} candidate gates, most of "
-        f"them on {worst}, which has {len(inputs[worst])} inputs. Bound each gate with {advice}"
+        f"them on {worst}, which has {len(inputs[worst])} inputs. Bound each gate with {advice}."
+        " If compression gave it those inputs, --compress none may do too"
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import compress, permutations
 
 from logicfit.compiling.problem import Problem
@@ -62,7 +63,9 @@ class Wiring:
         ]
 
 
-def simulate(problem: Problem, selection: int) -> list[int]:
+# A solution is simulated to check it, and then again to find its group.
+@lru_cache(maxsize=1)
+def simulate(problem: Problem, selection: int) -> tuple[int, ...]:
     """The vector of each node under the selected candidates.
 
     Raises:
@@ -71,7 +74,7 @@ def simulate(problem: Problem, selection: int) -> list[int]:
     model = Model(frozenset(problem.candidates[number] for number in members(selection)))
     _check(problem, model)
     values = problem.plate.values(model)
-    return [values.get(name, 0) for name in problem.network.nodes]
+    return tuple([values.get(name, 0) for name in problem.network.nodes])
 
 
 def _check(problem: Problem, model: Model) -> None:

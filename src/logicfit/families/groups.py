@@ -81,4 +81,4 @@ class Groups:
 
     def _locate(self, selection: int) -> tuple[int, tuple[int, ...]]:
         trimmed = self.expander.layout.trim(selection)
-        return trimmed, tuple(simulate(self.problem, trimmed))
+        return trimmed, simulate(self.problem, trimmed)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from logicfit.compiling.program import Program, Solution
 from logicfit.errors import CheckError, InputError
@@ -37,6 +38,7 @@ class Search:
         if self.backend.direct and self.program.problem is None:
             raise InputError(f"backend {self.backend.name} only learns models. Choose another")
         self._scaling = Scaling(self.backend.max_weight, self.backend.max_total)
+        self._values = lru_cache(maxsize=2)(self.program.values)
 
     def optimum(self) -> Solution | None:
         """A lexicographically least solution, or None if there is no solution."""
@@ -72,7 +74,7 @@ class Search:
 
     def note(self, solution: Solution) -> None:
         """Keep a checked solution if it is the best yet."""
-        values = self.program.values
+        values = self._values
         if within_bounds(self.program, solution) and (
             self.best is None or values(solution) < values(self.best)
         ):
@@ -81,7 +83,7 @@ class Search:
             self.best = solution
 
     def _prove(self, claimed: Solution | None) -> None:
-        values = self.program.values
+        values = self._values
         if self.best is not None and (claimed is None or values(claimed) > values(self.best)):
             raise CheckError(self._refuted(claimed, self.best))
         self.proved = True
