@@ -6,17 +6,16 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import partial
+from importlib.metadata import version
 from itertools import chain, compress
 from math import floor, isfinite
-
-import ortools
 
 # Not `cp_model`, which imports pandas and builds a Python object for every clause.
 from ortools.sat.python import cp_model_helper as sat
 
 from logicfit import Backend, CheckError, Program, Run, Solution, Stopped, hookimpl
 from logicfit.compiling.linear import Expression, expression
-from logicfit_backends.stepwise import Goal, Minimize, Stepwise
+from logicfit_backends.stepwise import Goal, Minimize, Stepwise, paced
 
 _TICK = 0.05
 _MAX_THREADS = 64
@@ -34,7 +33,7 @@ class CpSat(Stepwise):
     """CP-SAT on the shared Program."""
 
     name = "cpsat"
-    version = f"OR-Tools {ortools.__version__}"
+    version = f"OR-Tools {version('ortools')}"
     # CP-SAT reports and compares objective values as floats, which must tell integers apart.
     max_total = 2**50
     relaxes = True
@@ -47,7 +46,7 @@ class CpSat(Stepwise):
 
 def _minimize(thread: Executor, program: Program, goal: Goal, run: Run) -> Solution | None:
     run.check()
-    variables, model = _model(program, goal)
+    variables, model = _model(program, goal, run)
     solver, steps = sat.SolveWrapper(), _Steps(variables, run)
     solver.set_parameters(_parameters(goal, run))
     if goal.ceiling is None:
@@ -88,7 +87,7 @@ class _Steps(sat.SolutionCallback):
         self.lower = 0
 
     def OnSolutionCallback(self) -> None:
-        self.latest[:] = [self.Response()]
+        self.latest[:] = [self.Response()]  # type: ignore[no-untyped-call]
 
     def on_bound(self, constant: int, value: float) -> None:
         if isfinite(value):
@@ -112,7 +111,7 @@ def _parameters(goal: Goal, run: Run) -> sat.SatParameters:
     return parameters
 
 
-def _model(program: Program, goal: Goal) -> tuple[list[int], sat.CpModelProto]:
+def _model(program: Program, goal: Goal, run: Run) -> tuple[list[int], sat.CpModelProto]:
     """The variables in use, and a model with those alone. Text is the quickest way into it."""
     sums = [expression(total.terms) for total, _ in program.bounds]
     literals = set(chain.from_iterable(program.clauses))
@@ -133,7 +132,7 @@ def _model(program: Program, goal: Goal) -> tuple[list[int], sat.CpModelProto]:
     parts = ["variables{domain:[0,1]}" * len(variables)]
     parts += [
         f"constraints{{bool_or{{literals:[{','.join(map(name, clause))}]}}}}"
-        for clause in program.clauses
+        for clause in paced(program.clauses, run)
     ]
     for function, (_, limit) in zip(sums, program.bounds, strict=True):
         parts.append(f"constraints{{linear{{{linear(function, limit)}}}}}")

@@ -19,6 +19,9 @@ from logicfit_backends.ilp_question import Question
 from logicfit_backends.ilp_remote import Remote
 from logicfit_backends.stepwise import Goal, Minimize, Stepwise
 
+_CBC = {"PULP_CBC_CMD": pulp.PULP_CBC_CMD.pulp_cbc_path, "COIN_CMD": "cbc"}
+"""The programs of the solvers that are CBC: the bundled one, and one on the PATH."""
+
 
 class Ilp(Stepwise):
     """Branch and bound on the Program's rows, tightened for learning problems.
@@ -28,12 +31,12 @@ class Ilp(Stepwise):
     """
 
     name = "ilp"
-    # With coefficients of 1e7, solvers' tolerances lose or invent solutions.
-    max_weight = 10**6
 
     def __init__(self, solver: str = "cbc") -> None:
         self.solver = _pulp_name(solver)
         self.version = f"{_describe(self.solver)}, PuLP {pulp.__version__}"
+        # Beyond these, tolerances lose or invent solutions. Others take 1e-5 off 1 for a whole 1.
+        self.max_weight = 10**6 if self.solver in (*_CBC, "HiGHS") else 10**4
         self._idle: list[Remote] = []
 
     def __reduce__(self) -> tuple[type[Ilp], tuple[str]]:
@@ -67,8 +70,7 @@ class Ilp(Stepwise):
 
 
 def _minimize(solver: Cbc | Remote, program: Program, goal: Goal, run: Run) -> Solution | None:
-    question = Question(program, goal)
-    run.check()
+    question = Question.of(program, goal, run)
     if not all(row.terms for row in question.linear.rows):
         return None
     if not question.linear.rows:
@@ -91,15 +93,13 @@ def _pulp_name(solver: str) -> str:
 
 
 def _available(name: str) -> bool:
-    if name in ("PULP_CBC_CMD", "COIN_CMD"):
+    if name in _CBC:
         return _cbc_path(name) is not None
     return bool(pulp.getSolver(name, msg=False).available())
 
 
 def _cbc_path(name: str) -> str | None:
-    """The program of a solver that is CBC: the bundled one, or else the one on the PATH."""
-    programs = {"PULP_CBC_CMD": pulp.PULP_CBC_CMD.pulp_cbc_path, "COIN_CMD": "cbc"}
-    path = shutil.which(programs[name]) if name in programs else None
+    path = shutil.which(_CBC[name]) if name in _CBC else None
     return os.path.abspath(path) if path else None
 
 

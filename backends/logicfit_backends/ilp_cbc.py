@@ -8,25 +8,37 @@ search optimal or infeasible.
 from __future__ import annotations
 
 import re
+import struct
 from collections import deque
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from logicfit import CheckError, Run, Solution, Stopped
+from logicfit.compiling.linear import Expression
 from logicfit.writers.linear import lp_lines
 from logicfit_backends.ilp_processes import Child, Workspace
 from logicfit_backends.ilp_question import Question
+from logicfit_backends.stepwise import paced
 
-# On these rows CBC's general cuts, heuristics and preprocessing cost more than they save.
+# On these rows CBC's scaling, preprocessing and most cuts and heuristics cost more than they save.
 _OPTIONS = (
     "-ratioGap 0 -allowableGap 0 -integerTolerance 1e-9 "
-    "-preprocess off -heuristics off -cuts off -probing root"
+    "-preprocess off -heuristics off -cuts off -probing root "
+    "-scaling off -DivingCoefficient on -trustPseudoCosts 1"
 )
 _MAX_THREADS = 99
 """CBC reads the hundreds as a mode."""
 
-_BOUND = re.compile(r"(?:best possible|Continuous objective value is) (-?[\d.]+(?:e\+?\d+)?)\b")
+_OPTIMAL = "Result - Optimal solution found"
+_INFEASIBLE = (
+    "Result - Problem proven infeasible",
+    "Result - Linear relaxation infeasible",
+    "Problem is infeasible",
+)
+
+# Not the line that ends a search, which may have the best solution in the bound's place.
+_BOUND = re.compile(r"(?:Cbc0010I .* best possible|Continuous objective value is) (\S+)")
 _PRINTED = 1e-5
 """The relative error of a number in CBC's log, which has six digits."""
 
@@ -40,30 +52,32 @@ class Cbc:
 
     def answer(self, question: Question, run: Run) -> Solution | None:
         """A solution as the goal asks for, or None if CBC proves that there is none."""
-        output = self.space.folder / "solution"
+        output = self.space.folder / "values"
         output.unlink(missing_ok=True)
-        words = [self.path, *self._prepare(question, run), "-solve", "-solution", output.name]
-        log: deque[str] = deque(maxlen=5)
+        # Not `-solution`, which crashes CBC once bounds alone have shown that there is none.
+        words = [self.path, *self._prepare(question, run), "-solve", "-saveSolution", output.name]
+        log: deque[str] = deque(maxlen=3)
+        verdict, improved = None, False
         with closing(Child(self.space, words)) as child:
             try:
-                for line in child.lines(run):
+                for line in filter(None, child.lines(run)):
                     log.append(line)
-                    # The line that ends a search may have the best solution in the bound's place.
-                    if (bound := _BOUND.search(line)) and not line.startswith("Cbc0005"):
+                    improved |= "Integer solution of" in line
+                    if line.startswith(("Result - ", *_INFEASIBLE)):
+                        verdict = line
+                    elif bound := _BOUND.match(line):
                         question.report_bound(float(bound[1]), _PRINTED, run)
             except (Stopped, KeyboardInterrupt):
-                if question.goal.ceiling is None:
-                    deque(child.last_lines(), 0)
-                    if child.ended and output.exists():
-                        question.report(_read(output)[1], run)
+                if improved and child.stop():
+                    question.report(_read(output, question), run)
                 raise
             status = child.process.wait()
-        if status or not output.exists():
+        if status or verdict is None:
             raise CheckError(f"CBC ended with status {status} and said: {' '.join(log)}")
-        verdict, values = _read(output)
-        if verdict.startswith(("Infeasible", "Integer infeasible")):
+        if verdict.startswith(_INFEASIBLE):
             return None
-        if verdict.startswith("Optimal") or (not question.goal.least and question.holds(values)):
+        values = _read(output, question)
+        if verdict == _OPTIMAL or (not question.goal.least and question.holds(values)):
             return values
         question.report(values, run)
         raise Stopped("solver")
@@ -71,7 +85,10 @@ class Cbc:
     def _prepare(self, question: Question, run: Run) -> list[str]:
         """Write the model's files, and give the arguments that read them."""
         folder = self.space.folder
-        lines = lp_lines(question.linear, question.objective, ())
+        # CBC numbers the columns as it meets them, so the objective names them all, in order.
+        costs = {variable: cost for cost, variable in question.objective.terms}
+        objective = Expression(tuple((costs.get(v, 0), v) for v in question.variables), 0)
+        lines = paced(lp_lines(question.linear, objective, ()), run)
         (folder / "model.lp").write_text("\n".join((*lines, "")), encoding="ascii")
         # States first: once they are whole, the choice of gates falls apart node by node.
         shown = set(question.program.shown)
@@ -90,8 +107,13 @@ class Cbc:
         return words
 
 
-def _read(path: Path) -> tuple[str, Solution]:
-    """A solution file's first line, which is the verdict, and the variables that round to 1."""
-    verdict, *lines = path.read_text(encoding="ascii").split("\n")
-    columns = (fields[-3:-1] for fields in map(str.split, lines) if len(fields) > 3)
-    return verdict, frozenset(int(name[1:]) for name, value in columns if float(value) > 0.5) - {0}
+def _read(path: Path, question: Question) -> Solution:
+    """The variables that round to 1.
+
+    The file has the numbers of rows and columns, the objective, two numbers for each row, and
+    then the columns' values.
+    """
+    saved, variables = path.read_bytes(), question.variables
+    rows, _ = struct.unpack_from("ii", saved)
+    values = struct.unpack_from(f"{len(variables)}d", saved, struct.calcsize(f"iid{2 * rows}d"))
+    return frozenset(v for v, value in zip(variables, values, strict=True) if value > 0.5)

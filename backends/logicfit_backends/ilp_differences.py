@@ -79,9 +79,9 @@ def _causes(program: Program, check: Callable[[], None]) -> dict[_Drop, list[_Dr
     assert program.wiring
     problem = program.wiring.problem
     values = []
-    for node, states in zip(problem.nodes, program.wiring.states, strict=True):
+    for node, states in enumerate(program.wiring.states):
         values.append([_OFF] * len(problem.conditions))
-        for variable, conditions in (*states, (_ON, node.forced or 0)):
+        for variable, conditions in (*states, (_ON, problem.nodes[node].forced or 0)):
             for condition in members(conditions):
                 values[-1][condition] = variable
 

@@ -8,7 +8,6 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
@@ -18,7 +17,7 @@ from threading import Thread
 
 from logicfit import Run
 
-GRACE = 0.8
+GRACE = 1.0
 """The seconds that a stopped solver gets to hand over its best solution."""
 
 _TICK = 0.05
@@ -71,7 +70,6 @@ class Child:
         # Only on a terminal does CBC print each line at once, and its bounds are in those lines.
         reader, writer = os.pipe() if sys.platform == "win32" else os.openpty()
         self._lines: SimpleQueue[str | None] = SimpleQueue()
-        self.ended = False
         Thread(target=_read, args=(reader, self._lines), daemon=True).start()
         try:
             self.process = subprocess.Popen(
@@ -89,29 +87,24 @@ class Child:
 
     def lines(self, run: Run) -> Iterator[str]:
         """The output up to its end. Raises `Stopped` at the deadline."""
-        while not self.ended:
+        while True:
             run.check()
-            yield from self._next()
+            with suppress(Empty):
+                if (line := self._lines.get(timeout=_TICK)) is None:
+                    return
+                yield line
 
-    def last_lines(self) -> Iterator[str]:
-        """Ask the program to stop, and give what it still says within the grace."""
+    def stop(self) -> bool:
+        """Ask the program to stop, and tell whether it ends in good order within the grace."""
         if sys.platform != "win32":
             self.process.send_signal(signal.SIGINT)
-            end = time.monotonic() + GRACE
-            while not self.ended and time.monotonic() < end:
-                yield from self._next()
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(GRACE)
+        return self.process.poll() == 0
 
     def close(self) -> None:
         with self.process:
             self.process.kill()
-
-    def _next(self) -> list[str]:
-        try:
-            line = self._lines.get(timeout=_TICK)
-        except Empty:
-            return []
-        self.ended = line is None
-        return [] if line is None else [line]
 
 
 def _read(descriptor: int, lines: SimpleQueue[str | None]) -> None:

@@ -7,8 +7,8 @@ from functools import cached_property
 from math import ceil, isfinite
 
 from logicfit import Program, Run, Solution
-from logicfit.compiling.linear import Expression, Linear, to_linear
-from logicfit_backends.stepwise import Goal
+from logicfit.compiling.linear import Expression, Linear, rows
+from logicfit_backends.stepwise import Goal, paced
 
 _UNKNOWN = 1e20
 """From here up, a number is a solver's way to write infinity."""
@@ -20,10 +20,11 @@ class Question:
 
     program: Program
     goal: Goal
+    linear: Linear
 
-    @cached_property
-    def linear(self) -> Linear:
-        return to_linear(self.program)
+    @staticmethod
+    def of(program: Program, goal: Goal, run: Run) -> Question:
+        return Question(program, goal, Linear(program.variables, tuple(paced(rows(program), run))))
 
     @cached_property
     def variables(self) -> list[int]:
@@ -43,8 +44,9 @@ class Question:
 
     def holds(self, values: Solution) -> bool:
         """Whether rounded values meet every row. After a stop they may be those of an LP."""
-        rows = self.linear.rows
-        return all(sum(c for c, v in terms if v in values) >= least for terms, least in rows)
+        return all(
+            sum([c for c, v in terms if v in values]) >= least for terms, least in self.linear.rows
+        )
 
     def report(self, values: Solution, run: Run) -> None:
         """Pass on rounded values if they are a solution."""

@@ -5,11 +5,13 @@ from __future__ import annotations
 import json
 import os
 import sys
+import time
 from collections import deque
+from dataclasses import replace
 
-from logicfit import CheckError, Run, Solution
+from logicfit import CheckError, Run, Solution, Stopped
 from logicfit_backends import ilp_worker
-from logicfit_backends.ilp_processes import Child, Workspace
+from logicfit_backends.ilp_processes import GRACE, Child, Workspace
 from logicfit_backends.ilp_question import Question
 
 _BOUND_ERROR = 1e-7
@@ -34,20 +36,28 @@ class Remote:
             "least": question.goal.least,
             "threads": run.threads,
             "seed": run.seed % 2**31,
+            "end": None if run.remaining is None else time.time() + run.remaining,
         }
         (self.space.folder / "question.json").write_text(json.dumps(message), encoding="ascii")
         assert self._child.process.stdin
         self._child.process.stdin.write(b"\n")
+        # Any solver but HiGHS tells its best solution only when its own time limit ends it.
+        waits = self.name != "HiGHS" and question.goal.ceiling is None
+        patient = replace(run, deadline=run.deadline + GRACE) if run.deadline and waits else run
         log: deque[str] = deque(maxlen=1)
-        for line in filter(None, self._child.lines(run)):
+        for line in filter(None, self._child.lines(patient)):
             if not line.startswith(ilp_worker.MARK):
                 log.append(line)
                 continue
             kind, value = json.loads(line.removeprefix(ilp_worker.MARK))
-            if kind == "answer":
-                return None if value is None else frozenset(value)
             if kind == "found":
                 question.report(frozenset(value), run)
-            else:
+            elif kind == "bound":
                 question.report_bound(value, _BOUND_ERROR, run)
+            else:
+                # A solver whose time has run out may claim anything.
+                run.check()
+                if kind == "stopped":
+                    raise Stopped("solver")
+                return None if value is None else frozenset(value)
         raise CheckError(f"{self.name} ended without an answer and said: {' '.join(log)}")

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import inspect
 import json
-import signal
+import math
 import sys
+import time
 from typing import Any
 
 import pulp
@@ -22,8 +23,8 @@ def _say(kind: str, value: object) -> None:
     print(f"\n{MARK}{json.dumps([kind, value])}", flush=True)
 
 
-def _solve(name: str, question: dict[str, Any]) -> list[int] | None:
-    """The true variables of a solution that is proved optimal, or None if there is none."""
+def _solve(name: str, question: dict[str, Any]) -> None:
+    """Say the true variables of each solution, and end with `answer` or `stopped`."""
     model = pulp.LpProblem()
     columns = {v: model.add_variable(f"x{v}", cat=pulp.LpBinary) for v in question["variables"]}
 
@@ -35,25 +36,30 @@ def _solve(name: str, question: dict[str, Any]) -> list[int] | None:
         model += total(terms) >= least
     kind = type(pulp.getSolver(name, msg=False))
     accepted = inspect.signature(kind).parameters
-    wanted = {"gapRel": 0, "gapAbs": 0, "threads": question["threads"]}
-    options = {key: value for key, value in wanted.items() if key in accepted}
-    options |= _for_highs(columns, question) if name == "HiGHS" else {}
-    solver = kind(msg=False, **options)
-    solver.tmpDir = "."
+    own = _for_highs(columns, question) if name == "HiGHS" else {}
     best = None
-    while model.solve(solver) != pulp.LpStatusInfeasible:
+    while True:
+        wanted = {"gapRel": 0, "gapAbs": 0, "threads": question["threads"]}
+        if question["end"] is not None:
+            # Rounded up, so that a solver that runs out of time answers after the deadline.
+            wanted["timeLimit"] = max(1, math.ceil(question["end"] - time.time()))
+        solver = kind(msg=False, **own, **{k: v for k, v in wanted.items() if k in accepted})
+        solver.tmpDir = "."
+        if model.solve(solver) == pulp.LpStatusInfeasible:
+            break
+        best = [v for v, column in columns.items() if (column.varValue or 0) > 0.5]
+        _say("found", best)
         # The status says optimal after a stop too. Only that of the solution tells them apart.
         if model.sol_status != pulp.LpSolutionOptimal:
-            raise RuntimeError(f"{name} ended with: {pulp.LpSolution[model.sol_status]}")
-        best = [v for v, column in columns.items() if (column.varValue or 0) > 0.5]
+            _say("stopped", None)
+            return
         if "gapRel" in accepted or not (question["least"] and question["objective"]):
             break
         # Its gap cannot be set to 0, so it must also prove that nothing is better.
-        _say("found", best)
         true = set(best)
         value = sum(c for c, v in question["objective"] if v in true)
         model += total(question["objective"]) <= value - 1
-    return best
+    _say("answer", best)
 
 
 def _for_highs(columns: dict[int, Any], question: dict[str, Any]) -> dict[str, object]:
@@ -80,10 +86,9 @@ def _for_highs(columns: dict[int, Any], question: dict[str, Any]) -> dict[str, o
 
 
 def _serve(name: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     for _ in sys.stdin:
         with open("question.json", encoding="ascii") as file:
-            _say("answer", _solve(name, json.load(file)))
+            _solve(name, json.load(file))
 
 
 if __name__ == "__main__":

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from math import prod
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
 
 from logicfit import Backend, Program, Run, Solution, Sum
 from logicfit.compiling.cnf import without_arcs, without_definitions
 from logicfit.compiling.linear import Expression, combined, expression
 from logicfit.solving.scaling import Scaling
 from logicfit_backends.regions import Region, solutions
+
+_Item = TypeVar("_Item")
+_BATCH = 5000
 
 _SHARES = 3
 """Into how many parts a bound's slack is cut to price the next objective. See docs/cpsat.md."""
@@ -150,6 +154,14 @@ class _Search:
     def _fits(self, function: Expression) -> bool:
         scaling = Scaling(self.backend.max_weight, self.backend.max_total)
         return scaling.divisor(Sum.of(function.terms)[0]) == 1
+
+
+def paced(items: Iterable[_Item], run: Run) -> Iterator[_Item]:
+    """The items, with a look at the clock now and then: a large model takes seconds to write."""
+    rest = iter(items)
+    while batch := list(islice(rest, _BATCH)):
+        run.check()
+        yield from batch
 
 
 def _limits(program: Program) -> dict[Sum, int]:

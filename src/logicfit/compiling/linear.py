@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from logicfit.compiling.cnf import without_arcs, without_definitions
@@ -38,8 +39,13 @@ class Linear:
 def to_linear(program: Program) -> Linear:
     """Rows with the program's solutions. Its variables keep their numbers, and new ones follow."""
     plain = without_definitions(without_arcs(program))
-    rows = (*map(clause_row, plain.clauses), *map(bound_row, plain.bounds))
-    return Linear(plain.variables, tuple(dict.fromkeys(filter(can_fail, rows))))
+    return Linear(plain.variables, tuple(rows(plain)))
+
+
+def rows(plain: Program) -> Iterator[Row]:
+    """A program's clauses and bounds, each once, except those that always hold."""
+    clauses, bounds = dict.fromkeys(plain.clauses), dict.fromkeys(plain.bounds)
+    return filter(_can_fail, chain(map(_clause_row, clauses), map(_bound_row, bounds)))
 
 
 def expression(terms: Iterable[tuple[int, int]]) -> Expression:
@@ -53,19 +59,23 @@ def expression(terms: Iterable[tuple[int, int]]) -> Expression:
     return Expression(tuple((c, v) for v, c in coefficients.items() if c), constant)
 
 
-def clause_row(clause: Clause) -> Row:
-    terms, constant = expression((1, literal) for literal in dict.fromkeys(clause))
-    return Row(terms, 1 - constant)
+def _clause_row(clause: Clause) -> Row:
+    if len(set(map(abs, clause))) < len(clause):
+        terms, constant = expression((1, literal) for literal in dict.fromkeys(clause))
+        return Row(terms, 1 - constant)
+    # The usual case, several times as fast.
+    terms = tuple([(1, literal) if literal > 0 else (-1, -literal) for literal in clause])
+    return Row(terms, 1 - len([literal for literal in clause if literal < 0]))
 
 
-def bound_row(bound: Bound) -> Row:
+def _bound_row(bound: Bound) -> Row:
     terms, constant = expression((-weight, literal) for weight, literal in bound.total.terms)
     return Row(terms, -bound.limit - constant)
 
 
-def can_fail(row: Row) -> bool:
+def _can_fail(row: Row) -> bool:
     """Whether some assignment of 0 and 1 breaks the row."""
-    return sum(c for c, _ in row.terms if c < 0) < row.least
+    return sum([c for c, _ in row.terms if c < 0]) < row.least
 
 
 def combined(objectives: Sequence[Sum]) -> Expression:
