@@ -123,7 +123,9 @@ def test_a_damaged_or_newer_result_is_refused(tmp_path, change, message):
     [
         ("b<-a,mse\n2,0.1\n", "line 2: b<-a is 2, not 0 or 1"),
         ("b<-a,c<-b\n1,\n", "line 2: c<-b is '', not a number"),
-        ("b<-a,what\n1,1\n", "'what' is not a gate"),
+        ("b<-a,c<b\n1,1\n", "'c<b' is not a gate"),
+        ("B<-a\n1\n", "the setup has b and the models B"),
+        ("y<-x\n1\n", "none of the setup's nodes"),
         ("b<-a,b<-a\n1,1\n", "heads two columns"),
         ("b<-a,a<-c,c<-b\n1,1,1\n", "has a cycle"),
     ],
@@ -132,3 +134,10 @@ def test_a_faulty_list_of_models_is_refused_by_cause(tmp_path, text, message):
     (tmp_path / "networks.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         read_family(tmp_path / "networks.csv", Setup((), (), ("b",))).behaviors()
+
+
+def test_column_order_remarks_and_missing_scores_change_nothing(tmp_path):
+    (tmp_path / "networks.csv").write_text(",c<-b,Remarks,b<-a,mse\n0,1,fine,0,NA\n")
+    family = read_family(tmp_path / "networks.csv", Setup(("a",), (), ("c",)))
+    assert list(map(str, family.candidates)) == ["b<-a", "c<-b"]
+    assert (repr(family[0]), family[0].mse) == ("Model(c<-b)", None)

@@ -42,7 +42,7 @@ def candidates(network: Network, setup: Setup, length: int = 0) -> tuple[Gate, .
         for gate in network.gates
         if set(gate.inputs) <= set(inputs.get(gate.target, ())) and _no_source_twice(gate.inputs)
     )
-    return tuple(sorted(found, key=lambda gate: (gate.target, len(gate.inputs), gate.inputs)))
+    return tuple(sorted(found, key=lambda gate: gate.rank))
 
 
 def _no_source_twice(inputs: Sequence[Input]) -> bool:

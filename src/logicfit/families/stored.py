@@ -17,7 +17,7 @@ from logicfit.errors import CheckError, InputError
 from logicfit.families.buckets import Bucket, sizer
 from logicfit.families.family import Family
 from logicfit.families.groups import Groups
-from logicfit.readers.caspo import SetupSource, read_json, read_networks, read_setup
+from logicfit.readers.caspo import SetupSource, check_setup, read_json, read_networks, read_setup
 from logicfit.readers.files import FilePath
 from logicfit.readers.table import TableSource
 from logicfit.values.bits import members
@@ -46,6 +46,7 @@ def read_family(networks: FamilySource, setup: SetupSource | None = None) -> Fam
     if isinstance(networks, Family):
         if setup is None or (chosen := read_setup(setup)) == networks.setup:
             return networks
+        check_setup(networks.candidates, chosen)
         # Which gates are idle depends on the readouts, so other readouts need the models listed.
         listed = [bucket.first(bucket.models) for bucket in networks.buckets]
         return Family(networks.candidates, chosen, listed, networks.complete)
@@ -54,12 +55,13 @@ def read_family(networks: FamilySource, setup: SetupSource | None = None) -> Fam
     gates, rows = read_networks(path or networks)
     if setup is None:
         raise InputError("the models need a setup: give the setup.json that belongs to them")
+    check_setup(gates, setup := read_setup(setup))
     size = sizer(gates)
     buckets = []
     for (mse, weight, inputs), run in groupby(rows, lambda r: (r.mse, r.weight, size(r.selection))):
         selections = [row.selection for row in run]
         buckets.append(Bucket(None, mse, inputs, len(selections), selections, weight))
-    return Family(gates, read_setup(setup), buckets, _marked_incomplete(path))
+    return Family(gates, setup, buckets, _marked_incomplete(path))
 
 
 def _marked_incomplete(path: Path | None) -> bool | None:

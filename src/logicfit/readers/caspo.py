@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from math import isfinite
 from typing import Any, NamedTuple, TypeAlias
 
 from logicfit.errors import InputError
 from logicfit.readers.files import FilePath, name_of, read_lines
-from logicfit.readers.messages import quoted
+from logicfit.readers.messages import listing, quoted
+from logicfit.readers.numbers import MISSING
 from logicfit.readers.table import Table, TableSource, read_table
 from logicfit.values.dataset import Setup
 from logicfit.values.labels import parse_label
 from logicfit.values.model import Gate
 
 SetupSource: TypeAlias = FilePath | Setup | Mapping[str, Any]
-_SCORES = ("mse", "size", "error", "networks")
+_SCORES = ("mse", "networks")
+_REMARK = re.compile(r"[\w :]*")
 
 
 class Row(NamedTuple):
@@ -55,20 +58,36 @@ def read_networks(source: TableSource) -> tuple[tuple[Gate, ...], Iterator[Row]]
     """The gates that head the columns, and the rows as they are asked for."""
     table = read_table(source, r"<-|^(mse|size|networks)$", "gates such as g<-!c+e")
     scores = {name.lower(): at for at, name in enumerate(table.header) if name.lower() in _SCORES}
-    # A column with no name is the index that pandas or R writes.
-    columns = [at for at, name in enumerate(table.header) if name and name.lower() not in _SCORES]
+    # Plain words head remarks, and no name at all the index that pandas or R writes.
+    columns = [at for at, name in enumerate(table.header) if not _REMARK.fullmatch(name)]
     try:
-        gates = tuple(parse_label(table.header[at]) for at in columns)
+        headed = {at: parse_label(table.header[at]) for at in columns}
     except InputError as error:
         raise InputError(f"{table.name}: the column {error}") from None
+    columns.sort(key=lambda at: headed[at].rank)
+    gates = tuple(map(headed.__getitem__, columns))
     if twice := [gate for gate, times in Counter(gates).items() if times > 1]:
         raise InputError(f"{table.name}: the gate {twice[0]} heads two columns")
     return gates, _rows(table, columns[::-1], scores)
 
 
+def check_setup(gates: Sequence[Gate], setup: Setup) -> None:
+    """Refuse a setup that is plainly not these gates', since every node would just stay 0."""
+    nodes = {name for gate in gates for name in (gate.target, *dict(gate.inputs))}
+    named = {*setup.cues, *setup.readouts}
+    spelled = {node.casefold(): node for node in nodes - named}
+    for name in sorted(named - nodes):
+        if other := spelled.get(name.casefold()):
+            raise InputError(
+                f"the setup has {name} and the models {other}. Names are case-sensitive"
+            )
+    if nodes and named and not nodes & named:
+        raise InputError(f"the models have none of the setup's nodes: {listing(sorted(named))}")
+
+
 def _rows(table: Table, columns: list[int], scores: dict[str, int]) -> Iterator[Row]:
     def score(name: str) -> float | None:
-        if name not in scores or not cells[scores[name]]:
+        if name not in scores or cells[scores[name]].lower() in MISSING:
             return None
         return _number(table, line, scores[name], cells)
 

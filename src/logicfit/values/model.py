@@ -39,6 +39,11 @@ class Gate(NamedTuple):
     target: str
     inputs: tuple[Input, ...]
 
+    @property
+    def rank(self) -> tuple[str, int, tuple[Input, ...]]:
+        """The key that candidates are sorted by: target, then size, then inputs."""
+        return self.target, len(self.inputs), self.inputs
+
     def __str__(self) -> str:
         """The gate as caspo's files spell it, such as `g<-!c+e`."""
         return f"{self.target}<-{'+'.join(map(str, self.inputs))}"
