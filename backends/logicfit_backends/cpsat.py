@@ -70,7 +70,7 @@ def _minimize(thread: Executor, program: Program, goal: Goal, run: Run) -> Solut
     if status == sat.INFEASIBLE:
         return None
     if status == sat.OPTIMAL or (status == sat.FEASIBLE and not goal.least):
-        return frozenset(compress(variables, response.solution))
+        return _solution(variables, response)
     if status == sat.MODEL_INVALID:
         raise CheckError(f"CP-SAT refused the model: {response.solution_info}")
     steps.report()
@@ -96,7 +96,12 @@ class _Steps(sat.SolutionCallback):
     def report(self) -> None:
         self.run.bound(self.lower)
         if self.latest:
-            self.run.found(frozenset(compress(self.variables, self.latest.pop().solution)))
+            self.run.found(_solution(self.variables, self.latest.pop()))
+
+
+def _solution(variables: Sequence[int], response: sat.CpSolverResponse) -> Solution:
+    # The response must outlive this: its `solution` points into it but does not keep it alive.
+    return frozenset(compress(variables, response.solution))
 
 
 def _parameters(goal: Goal, run: Run) -> sat.SatParameters:
