@@ -23,7 +23,7 @@ def _say(kind: str, value: object) -> None:
     print(f"\n{MARK}{json.dumps([kind, value])}", flush=True)
 
 
-def _solve(name: str, question: dict[str, Any]) -> None:
+def solve(name: str, question: dict[str, Any]) -> None:
     """Say the true variables of each solution, and end with `answer` or `stopped`."""
     model = pulp.LpProblem()
     columns = {v: model.add_variable(f"x{v}", cat=pulp.LpBinary) for v in question["variables"]}
@@ -88,7 +88,7 @@ def _for_highs(columns: dict[int, Any], question: dict[str, Any]) -> dict[str, o
 def _serve(name: str) -> None:
     for _ in sys.stdin:
         with open("question.json", encoding="ascii") as file:
-            _solve(name, json.load(file))
+            solve(name, json.load(file))
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from logicfit_backends.regions import Region, solutions
 _Item = TypeVar("_Item")
 _BATCH = 5000
 
-_SHARES = 3
+_SHARES = 5
 """Into how many parts a bound's slack is cut to price the next objective. See docs/cpsat.md."""
 
 
