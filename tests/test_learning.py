@@ -4,7 +4,7 @@ import pytest
 
 import logicfit
 from logicfit import Dataset, InputError, Setup, learn
-from logicfit_backends import asp
+from logicfit_backends import asp, reference
 from logicfit_compare import generate
 
 TOY, EXAMPLE = logicfit.example("toy"), logicfit.example()
@@ -101,3 +101,9 @@ def test_an_attempt_that_runs_out_of_budget_loses_and_repeats_nothing(monkeypatc
 def test_a_bad_argument_is_named(keywords, message):
     with pytest.raises(InputError, match=message):
         learn(TOY.network, TOY.data, **keywords)
+
+
+def test_reference_refuses_what_it_cannot_ground(monkeypatch):
+    monkeypatch.setattr(reference, "MAX_RULES", 79)
+    with pytest.raises(InputError, match="would ground 80 rules"):
+        learn(TOY.network, TOY.data, backend="reference")

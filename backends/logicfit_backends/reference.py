@@ -13,10 +13,23 @@ from importlib.resources import files
 
 import clingo
 
-from logicfit import Backend, CheckError, Gate, Input, Problem, Program, Run, Solution, hookimpl
+from logicfit import (
+    Backend,
+    CheckError,
+    Gate,
+    Input,
+    InputError,
+    Problem,
+    Program,
+    Run,
+    Solution,
+    hookimpl,
+)
 from logicfit.compiling.discretization import discretize
 from logicfit.writers.asp import MAX_INTEGER
 from logicfit_backends.clingo_runs import VERSION, answers, check_strategy, control
+
+MAX_RULES = 1_000_000
 
 
 @dataclass
@@ -71,6 +84,11 @@ class _Instance:
     def __init__(self, program: Program) -> None:
         assert program.wiring
         self.problem: Problem = program.wiring.problem
+        if (rules := len(self.problem.candidates) * len(self.problem.conditions)) > MAX_RULES:
+            raise InputError(
+                f"reference would ground {rules:,} rules, one for each candidate and condition, and"
+                f" its limit is {MAX_RULES:,}. Use --length or another backend"
+            )
         self.numbers = {name: number for number, name in enumerate(self.problem.network.nodes)}
         self.conditions = {c: e for e, c in enumerate(set(self.problem.dataset.conditions))}
         self.variables = {gate: v for v, gate in enumerate(self.problem.candidates, 1)}
@@ -86,6 +104,11 @@ class _Instance:
         solver.add(files("logicfit_encodings").joinpath("reference.lp").read_text("utf-8"))
         solver.add("\n".join(self._facts()))
         solver.ground()
+        # Grounding cannot be stopped, so it goes a condition at a time.
+        for e in self.conditions.values():
+            run.check()
+            solver.ground([("condition", [clingo.Number(e)])])
+        solver.ground([("score", [])])
         yield from answers(solver, run, self._read, self._fits)
 
     def _residuals(self) -> Iterator[tuple[int, int, int, int]]:
@@ -110,7 +133,6 @@ class _Instance:
         yield from (f"readout({number[name]})." for name in setup.readouts)
         roles = ["applied"] * len(setup.stimuli) + ["inhibited"] * len(setup.inhibitors)
         for condition, e in self.conditions.items():
-            yield f"condition({e})."
             for role, cue, applied in zip(roles, setup.cues, condition, strict=True):
                 if applied:
                     yield f"{role}({e},{number[cue]})."

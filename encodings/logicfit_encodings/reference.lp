@@ -2,7 +2,6 @@
 %
 % Takes:  edge(U,S,V)       U may act on V with sign S, 1 or -1
 %         stimulus(V), readout(V)
-%         condition(E)
 %         applied(E,V)      the stimulus V is present in E
 %         inhibited(E,V)
 %         residual(O,E,V,P,W)  observation O of V in E costs W where the prediction is P, 0 or 1
@@ -14,11 +13,12 @@
 % Gives:  gate(V,G)         the model has the gate G on V
 %         on(E,V)           the model predicts 1 for V in E
 %
+% Ground `base`, then `condition(E)` for each condition E, then `score`.
 % A gate is a list (U,S,Rest) of inputs in order of source, which ends in nil.
 
 #defined edge/3.      #defined stimulus/1.  #defined readout/1.  #defined applied/2.
 #defined inhibited/2. #defined residual/5.  #defined declared/2. #defined connected/0.
-#defined max_error/1. #defined max_size/1.  #defined condition/1.
+#defined max_error/1. #defined max_size/1. 
 
 % Candidates. The strict order on sources keeps any from coming twice.
 input(U,S,V) :- edge(U,S,V), U != V, not stimulus(V).
@@ -40,18 +40,28 @@ candidate(V,G) :- declared(V,G), not unusable(V,G).
 uses(V,U) :- gate(V,G), has(V,G,U,_).
 #edge (U,V) : uses(V,U).
 
-inside(V,G,H) :- candidate(V,G), candidate(V,H), G != H, has(V,H,U,S) : has(V,G,U,S).
-:- gate(V,G), gate(V,H), inside(V,G,H).
+% H is G less one input. Going down such steps saves comparing every pair of candidates.
+step(V,(U,S,R),R)           :- list(V,(U,S,R),_), R != nil.
+step(V,(U,S,R),(U,S,nil))   :- list(V,(U,S,R),2).
+step(V,(U,S,R),(U,S,H))     :- list(V,(U,S,R),_), step(V,R,H).
+has_inside(V,G) :- step(V,G,H), gate(V,H).
+has_inside(V,G) :- step(V,G,H), has_inside(V,H).
+has_inside(V,G) :- declared(V,G), gate(V,H), G != H, has(V,G,U,S) : has(V,H,U,S).
+:- gate(V,G), has_inside(V,G).
 
 driven(V) :- gate(V,_).
 :- connected, uses(_,U), not stimulus(U), not driven(U).
 :- connected, driven(V), not readout(V), not uses(_,V).
 
+#program condition(e).
+
 % Predictions. With no cycle in the model, these rules have exactly one stable outcome.
-on(E,V) :- applied(E,V), not inhibited(E,V).
-on(E,V) :- condition(E), gate(V,G), not inhibited(E,V),
-           on(E,U) : has(V,G,U,1);
-           not on(E,U) : has(V,G,U,-1).
+on(e,V) :- applied(e,V), not inhibited(e,V).
+on(e,V) :- gate(V,G), not inhibited(e,V),
+           on(e,U) : has(V,G,U,1);
+           not on(e,U) : has(V,G,U,-1).
+
+#program score.
 
 % Error first, then size.
 pays(O,W) :- residual(O,E,V,1,W), on(E,V).

@@ -4,6 +4,7 @@ import pytest
 
 from logicfit import Backend, learn
 from logicfit.compiling.problem import compile_problem
+from logicfit.families import finding
 from logicfit.families.climbing import climb
 from logicfit.testing import random_instance
 from logicfit.values.bits import members
@@ -36,3 +37,17 @@ def test_a_solver_that_finds_nothing_in_time_still_leaves_a_good_model():
     assert (result.status, result.complete, result.stopped) == ("feasible", False, "time-limit")
     assert result.bound <= learn(made.network, made.dataset).error <= result.error
     assert result.error < result.problem.costs.constant
+
+
+def test_a_program_too_large_to_load_in_time_is_left_to_local_search(monkeypatch):
+    class Unstoppable(Backend):
+        name = "unstoppable"
+
+        def solve(self, program, run):
+            pytest.fail("the solver was started")
+
+    monkeypatch.setattr(finding, "_LARGE", 0)
+    monkeypatch.setattr(finding, "_LOADING", 10**6)
+    made = generate(noise=0.3, seed=3)
+    result = learn(made.network, made.dataset, backend=Unstoppable(), time_limit=0.6)
+    assert (result.status, result.complete, result.stopped) == ("feasible", False, "time-limit")

@@ -14,13 +14,17 @@ from logicfit.compiling.problem import Problem
 from logicfit.compiling.program import Solution
 from logicfit.errors import CheckError
 from logicfit.families.groups import Groups
-from logicfit.solving.backend import Backend, Run, Stopped
+from logicfit.solving.backend import Backend, Run, Stopped, reason_of
 from logicfit.solving.search import Search
 from logicfit.values.bits import members
 
 _WORTH_CLIMBING = 0.5
 _LONGEST_CLIMB = 10.0
 _SLICE = 0.04
+_LARGE = 500_000
+"""Clauses from which a solver's loading, which cannot be stopped, takes seconds."""
+_LOADING = 10
+"""About how many times longer than the lowering it takes."""
 
 
 @dataclass
@@ -40,7 +44,9 @@ class Finder:
     optimized: float | None = None
 
     def __post_init__(self) -> None:
+        started = time.process_time()
         program = lower(self.problem)
+        loading = _LOADING * (time.process_time() - started)
         assert program.wiring
         self.wiring = program.wiring
         if self.backend.direct:
@@ -51,6 +57,7 @@ class Finder:
         self._climb_at = inf
         if (seconds := self.run.remaining) is not None and seconds > _WORTH_CLIMBING:
             self._climb_at = self._started + seconds - min(seconds / 4, _LONGEST_CLIMB)
+        self._hopeless = seconds is not None and len(program.clauses) > _LARGE and seconds < loading
 
     @property
     def best(self) -> tuple[int, int] | None:
@@ -68,13 +75,15 @@ class Finder:
     def find(self, one: bool, max_models: int) -> None:
         """Search until the family is whole, or a limit or Ctrl-C ends it."""
         try:
+            while self._hopeless:
+                self._climb(_SLICE)
+                self.run.check()
             with closing(self._solutions(one)) as solutions:
                 self._collect(solutions, one, max_models)
-        except Stopped as stop:
-            self.stopped = stop.reason
-        except KeyboardInterrupt:
-            self.stopped = "interrupt"
-            if time.monotonic() - self._started > _WORTH_CLIMBING:
+        except (Stopped, KeyboardInterrupt) as stop:
+            self.stopped = reason_of(stop)
+            wanted = self.stopped == "interrupt" or self.search.best is None
+            if wanted and time.monotonic() - self._started > _WORTH_CLIMBING:
                 # Ctrl-C may have struck inside the climb, so this is a new one.
                 self._climbing = self._new_climb()
                 with suppress(KeyboardInterrupt):
