@@ -4,7 +4,7 @@ import pytest
 
 from logicfit import Backend, learn
 from logicfit.compiling.problem import compile_problem
-from logicfit.families import finding
+from logicfit.families import fallback
 from logicfit.families.climbing import climb
 from logicfit.testing import random_instance
 from logicfit.values.bits import members
@@ -46,8 +46,8 @@ def test_a_program_too_large_to_load_in_time_is_left_to_local_search(monkeypatch
         def solve(self, program, run):
             pytest.fail("the solver was started")
 
-    monkeypatch.setattr(finding, "_LARGE", 0)
-    monkeypatch.setattr(finding, "_LOADING", 10**6)
+    monkeypatch.setattr(fallback, "_LARGE", 0)
+    monkeypatch.setattr(fallback, "_LOADING", 10**6)
     made = generate(noise=0.3, seed=3)
     result = learn(made.network, made.dataset, backend=Unstoppable(), time_limit=0.6)
     assert (result.status, result.complete, result.stopped) == ("feasible", False, "time-limit")

@@ -55,13 +55,6 @@ class Wiring:
         true.discard(0)
         return frozenset(true)
 
-    @property
-    def states(self) -> list[list[tuple[int, int]]]:
-        return [
-            [(v, sum(1 << c for c, w in enumerate(own) if w == v)) for v in dict.fromkeys(own) if v]
-            for own in self.variables
-        ]
-
 
 # A solution is simulated to check it, and then again to find its group.
 @lru_cache(maxsize=1)

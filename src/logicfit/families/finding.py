@@ -3,28 +3,20 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Generator, Iterable
+from contextlib import closing
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import floor, inf
+from math import floor
 
 from logicfit.compiling.lowering import lower
 from logicfit.compiling.problem import Problem
 from logicfit.compiling.program import Solution
 from logicfit.errors import CheckError
+from logicfit.families.fallback import Fallback
 from logicfit.families.groups import Groups
 from logicfit.solving.backend import Backend, Run, Stopped, reason_of
 from logicfit.solving.search import Search
-from logicfit.values.bits import members
-
-_WORTH_CLIMBING = 0.5
-_LONGEST_CLIMB = 10.0
-_SLICE = 0.04
-_LARGE = 500_000
-"""Clauses from which a solver's loading, which cannot be stopped, takes seconds."""
-_LOADING = 10
-"""About how many times longer than the lowering it takes."""
 
 
 @dataclass
@@ -46,18 +38,13 @@ class Finder:
     def __post_init__(self) -> None:
         started = time.process_time()
         program = lower(self.problem)
-        loading = _LOADING * (time.process_time() - started)
+        self._lowering = time.process_time() - started
         assert program.wiring
         self.wiring = program.wiring
         if self.backend.direct:
             program = replace(program, shown=tuple(range(1, len(self.problem.candidates) + 1)))
         self.search = Search(self.backend, program, replace(self.run, tick=self._tick))
-        self._started = time.monotonic()
-        self._climbing = self._new_climb()
-        self._climb_at = inf
-        if (seconds := self.run.remaining) is not None and seconds > _WORTH_CLIMBING:
-            self._climb_at = self._started + seconds - min(seconds / 4, _LONGEST_CLIMB)
-        self._hopeless = seconds is not None and len(program.clauses) > _LARGE and seconds < loading
+        self._fallback = Fallback(self.search, self.wiring)
 
     @property
     def best(self) -> tuple[int, int] | None:
@@ -75,44 +62,19 @@ class Finder:
     def find(self, one: bool, max_models: int) -> None:
         """Search until the family is whole, or a limit or Ctrl-C ends it."""
         try:
-            while self._hopeless:
-                self._climb(_SLICE)
-                self.run.check()
+            self._fallback.before(self._lowering)
             with closing(self._solutions(one)) as solutions:
                 self._collect(solutions, one, max_models)
         except (Stopped, KeyboardInterrupt) as stop:
             self.stopped = reason_of(stop)
-            wanted = self.stopped == "interrupt" or self.search.best is None
-            if wanted and time.monotonic() - self._started > _WORTH_CLIMBING:
-                # Ctrl-C may have struck inside the climb, so this is a new one.
-                self._climbing = self._new_climb()
-                with suppress(KeyboardInterrupt):
-                    self._climb(_WORTH_CLIMBING)
+            self._fallback.after(self.stopped)
         if self.search.best is not None and not (self.groups and self.groups.models):
             self.groups = Groups(self.problem, 0)
             self.groups.add(self.wiring.selection(self.search.best))
 
     def _tick(self) -> None:
-        """Near the deadline, spend half the wait for the solver on local search."""
         self.run.tick()
-        if time.monotonic() >= self._climb_at:
-            self._climb(min(_SLICE, self.run.remaining or 0))
-            self._climb_at = time.monotonic() + _SLICE
-
-    def _climb(self, seconds: float) -> None:
-        end = time.monotonic() + seconds
-        while not self.search.proved and time.monotonic() < end:
-            if (selection := next(self._climbing)) is not None:
-                chosen = frozenset(number + 1 for number in members(selection))
-                self.search.note(self.wiring.complete(chosen))
-
-    def _new_climb(self) -> Iterator[int | None]:
-        from logicfit.families.climbing import climb
-
-        def best() -> int:
-            return self.wiring.selection(self.search.best or frozenset())
-
-        yield from climb(self.problem, self.run.seed, best)
+        self._fallback.meanwhile()
 
     def _solutions(self, one: bool) -> Generator[Solution, None, None]:
         """An optimum, then a solution for each group that has a model within the tolerances."""

@@ -1,0 +1,72 @@
+"""When local search runs: only once it is clear that the solver may not finish."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from math import inf
+
+from logicfit.compiling.wiring import Wiring
+from logicfit.solving.search import Search
+from logicfit.values.bits import members
+
+_SLICE = 0.04
+_BRIEFLY = 0.5
+_LONGEST = 10.0
+_LARGE = 500_000
+"""Clauses from which a solver's loading, which cannot be stopped, takes seconds."""
+_LOADING = 10
+"""About how many times longer that takes than the lowering did."""
+
+
+class Fallback:
+    """Local search that hands its models to a search whose optimum is not proved."""
+
+    def __init__(self, search: Search, wiring: Wiring) -> None:
+        self.search, self.wiring = search, wiring
+        self._started = time.monotonic()
+        self._steps = self._climb()
+        self._due = inf
+        if (seconds := search.run.remaining) is not None and seconds > _BRIEFLY:
+            self._due = self._started + seconds - min(seconds / 4, _LONGEST)
+
+    def before(self, lowering: float) -> None:
+        """Take all the time, if the solver could not even load the program in it."""
+        run = self.search.run
+        if len(self.search.program.clauses) > _LARGE and (
+            run.remaining is not None and run.remaining < _LOADING * lowering
+        ):
+            while True:
+                self._spend(_SLICE)
+                run.check()
+
+    def meanwhile(self) -> None:
+        """Near the deadline, take half of the time spent waiting for the solver."""
+        if time.monotonic() >= self._due:
+            self._spend(min(_SLICE, self.search.run.remaining or 0))
+            self._due = time.monotonic() + _SLICE
+
+    def after(self, stopped: str) -> None:
+        """Take a moment where a long search was interrupted, or ended with nothing."""
+        wanted = stopped == "interrupt" or self.search.best is None
+        if wanted and time.monotonic() - self._started > _BRIEFLY:
+            # Ctrl-C may have struck inside the climb, so this is a new one.
+            self._steps = self._climb()
+            with suppress(KeyboardInterrupt):
+                self._spend(_BRIEFLY)
+
+    def _spend(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while not self.search.proved and time.monotonic() < end:
+            if (selection := next(self._steps)) is not None:
+                chosen = frozenset(number + 1 for number in members(selection))
+                self.search.note(self.wiring.complete(chosen))
+
+    def _climb(self) -> Iterator[int | None]:
+        from logicfit.families.climbing import climb
+
+        def best() -> int:
+            return self.wiring.selection(self.search.best or frozenset())
+
+        yield from climb(self.wiring.problem, self.search.run.seed, best)
