@@ -83,11 +83,13 @@ class _Steps(sat.SolutionCallback):
     def __init__(self, variables: Sequence[int], run: Run) -> None:
         super().__init__()
         self.variables, self.run = variables, run
-        self.latest: list[sat.CpSolverResponse] = []
+        self.latest: list[Solution] = []
         self.lower = 0
 
     def OnSolutionCallback(self) -> None:
-        self.latest[:] = [self.Response()]  # type: ignore[no-untyped-call]
+        # Read at once: the next solution takes this response's place.
+        response = self.Response()  # type: ignore[no-untyped-call]
+        self.latest[:] = [_solution(self.variables, response)]
 
     def on_bound(self, constant: int, value: float) -> None:
         if isfinite(value):
@@ -96,7 +98,7 @@ class _Steps(sat.SolutionCallback):
     def report(self) -> None:
         self.run.bound(self.lower)
         if self.latest:
-            self.run.found(_solution(self.variables, self.latest.pop()))
+            self.run.found(self.latest.pop())
 
 
 def _solution(variables: Sequence[int], response: sat.CpSolverResponse) -> Solution:

@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from random import Random
 
@@ -130,10 +131,10 @@ def test_a_tiny_relative_gap_is_closed(solver):
 @SOLVERS
 @pytest.mark.parametrize("weight", [10**6, 10**7, 10**15])
 def test_weights_that_differ_by_one_are_told_apart(solver, weight):
-    total = Sum(tuple((weight - v, v) for v in range(1, 5)))
-    program = Program(4, bounds=(Bound(total, 2 * weight - 6),), shown=(1, 2, 3, 4))
-    listed = Search(Ilp(solver), program, Run()).solutions()
-    assert sorted(map(sorted, listed)) == [[], [1], [2], [2, 4], [3], [3, 4], [4]]
+    total, numbers = Sum(tuple((weight - v, v) for v in range(1, 8))), tuple(range(1, 8))
+    program = Program(7, bounds=(Bound(total, 3 * weight - 15),), shown=numbers)
+    listed = [sorted(s) for s in Search(Ilp(solver), program, Run()).solutions() if len(s) > 2]
+    assert sorted(listed) == [list(three) for three in combinations(numbers, 3) if sum(three) >= 15]
 
 
 @SOLVERS
