@@ -37,7 +37,7 @@ class Ilp(Stepwise):
         self.version = f"{_describe(self.solver)}, PuLP {pulp.__version__}"
         # Beyond these, tolerances lose or invent solutions. Others take 1e-5 off 1 for a whole 1.
         self.max_weight = 10**6 if self.solver in (*_CBC, "HiGHS") else 10**4
-        self._idle: list[Remote] = []
+        self._idle: dict[int, list[Remote]] = {}
 
     def __reduce__(self) -> tuple[type[Ilp], tuple[str]]:
         return type(self), (self.solver,)
@@ -56,8 +56,10 @@ class Ilp(Stepwise):
 
     def _ask_worker(self, program: Program, goal: Goal, run: Run) -> Solution | None:
         # A worker takes longer to start than most questions do to answer, so it is kept.
+        # A forked copy of this process cannot use its parent's.
+        idle = self._idle.setdefault(os.getpid(), [])
         try:
-            worker = self._idle.pop()
+            worker = idle.pop()
         except IndexError:
             worker = Remote(self.solver, Workspace())
         try:
@@ -65,7 +67,7 @@ class Ilp(Stepwise):
         except BaseException:
             worker.space.close()
             raise
-        self._idle.append(worker)
+        idle.append(worker)
         return found
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from logicfit import Problem, Program
 from logicfit.compiling.program import Builder
-from logicfit.values.bits import members, pack
+from logicfit.values.bits import members, pack, unpack
 
 _OFF, _ON = 0, -1
 """The values of a node that are not variables."""
@@ -78,12 +78,10 @@ def _causes(program: Program, check: Callable[[], None]) -> dict[_Drop, list[_Dr
     """Each open drop that bears on a readout's neighbouring conditions, with its inputs' drops."""
     assert program.wiring
     problem = program.wiring.problem
-    values = []
-    for node, states in enumerate(program.wiring.states):
-        values.append([_OFF] * len(problem.conditions))
-        for variable, conditions in (*states, (_ON, problem.nodes[node].forced or 0)):
-            for condition in members(conditions):
-                values[-1][condition] = variable
+    values = [
+        states if node.forced is None else [_ON * on for on in unpack(node.forced, len(states))]
+        for node, states in zip(problem.nodes, program.wiring.variables, strict=True)
+    ]
 
     def drop(node: int, first: int, second: int) -> _Drop:
         return _Drop(node, values[node][first], values[node][second])
