@@ -41,9 +41,8 @@ def run(args: argparse.Namespace) -> int:
             *(f"-{g}" for g in sorted(first - gates)),
         ]
         mse = "" if behavior.mse is None else f"{behavior.mse:.4f}"
-        more = " ..." * (len(changes) > 4)
-        row = f"  {behavior.models:>12,}  {mse:>7}  {behavior.size:>4}  {'  '.join(changes[:4])}{more}"
-        lines.append(row.rstrip())
+        unlike = "  ".join(changes[:4]) + " ..." * (len(changes) > 4)
+        lines.append(f"  {behavior.models:>12,}  {mse:>7}  {behavior.size:>4}  {unlike}".rstrip())
     if len(behaviors) > _SHOWN:
         lines.append(f"  and {len(behaviors) - _SHOWN:,} more, which --out writes")
     summary = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
+from itertools import compress
 from pathlib import Path
 
 from logicfit.analyses.predictions import MAX_CUES, Predictions, predict
@@ -56,5 +57,5 @@ def _lines(found: Predictions) -> Iterator[str]:
     yield "The share of the models that switch each readout on:"
     cues = [header.removeprefix("TR:") for header in found.setup.headers]
     for at, condition in enumerate(found.conditions):
-        yield f"\n  {' + '.join(c for c, on in zip(cues, condition, strict=True) if on) or 'no cue'}"
+        yield f"\n  {' + '.join(compress(cues, condition)) or 'no cue'}"
         yield "    " + ", ".join(f"{name} {means[at]:.2f}" for name, means in found.mean.items())

@@ -67,7 +67,7 @@ class Covers(dict[int, int]):
         return min(each, 8 * len(self.node.gates)) * len(alike.conditions)
 
     def tie(self, alike: Alike, states: list[int], sources: Sequence[list[int]]) -> None:
-        """Make each state equal the rule. `sources` has each open input's variable in each state."""
+        """Make each state equal the rule. `sources` has each open input's variables."""
         columns = []
         for at, variables in zip(alike.open, sources, strict=True):
             pair = variables, [-variable for variable in variables]

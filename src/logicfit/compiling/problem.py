@@ -100,7 +100,7 @@ class Problem:
 
     @property
     def least_error(self) -> int:
-        """A bound below any model's error: that of the best value for each readout and condition."""
+        """A bound below any model's error: the best value for each readout and condition."""
         best = [0] * len(self.nodes)
         for number, weights in self.costs.weights.items():
             node = self.nodes[number]
@@ -117,7 +117,7 @@ class Problem:
         return self.exact_costs.factor**2 * max(self.dataset.observations, 1)
 
     def reported(self, error: int) -> int | Decimal:
-        """An error in the user's units: under `exact`, the sum of squares on the values as written."""
+        """An error in the user's units: under `exact`, those of the values as written."""
         if self.settings.discretization != "exact":
             return error
         return EXACT.divide(Decimal(error), Decimal(self.costs.factor**2))

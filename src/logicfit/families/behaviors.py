@@ -142,7 +142,7 @@ class _Walker:
         return paths
 
     def _choices(self, at: int, options: Options, values: _Values) -> list[tuple[int, int, int]]:
-        """Each value that these rules give the node, with how many give it and the least of them."""
+        """Each value that these rules give the node, how many give it, and the least."""
         if options.idle or self.start[at]:
             return [(values[at], len(options.rules), min(options.rules))]
         if options not in self._sources:

@@ -26,7 +26,7 @@ _MOST_GATES = 256
 
 
 def climb(problem: Problem, seed: int, start: Callable[[], int]) -> Iterator[int | None]:
-    """Yield None after each small step, and a trimmed model after each pass over the nodes, forever.
+    """Forever yield None after each small step, and a trimmed model after each whole pass.
 
     `start` gives the best selection known from anywhere. A new one replaces the climb's own.
     """

@@ -29,7 +29,7 @@ Layer = Sequence[Sequence[tuple[Options, int]]]
 
 @dataclass(frozen=True, eq=False)
 class Diagram:
-    """Paths start at vertex 0 of the first layer. Those that end at vertex i have size `sizes[i]`."""
+    """Paths start at vertex 0. Those that end at vertex i have the size `sizes[i]`."""
 
     layers: Sequence[Layer]
     sizes: Sequence[int]
@@ -39,7 +39,7 @@ class Diagram:
         return dict(zip(self.sizes, self._heads()[-1], strict=True))
 
     def tally(self, sizes: Container[int], into: Counter[Options], weight: int = 1) -> None:
-        """Add, for each Options, the number of models of these sizes that have any one rule of it."""
+        """Add, for each Options, how many models of these sizes have any one rule of it."""
         passes = zip(self.layers, self._heads(), self._tails(sizes)[1:], strict=False)
         for layer, heads, tails in passes:
             for arcs, head in zip(layer, heads, strict=True):
@@ -47,7 +47,7 @@ class Diagram:
                     into[options] += weight * head * tails[vertex]
 
     def selections(self, size: int, skip: int = 0) -> Iterator[list[int]]:
-        """The models of one size, in batches, after the first `skip`. `path_key` gives the order."""
+        """The models of one size after the first `skip`, in batches, ordered by `path_key`."""
         tails = self._tails([size])
         endings: dict[tuple[int, int], list[int]] = {}
 

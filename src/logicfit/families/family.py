@@ -98,7 +98,7 @@ class Family(Sequence[Model]):
         return Model(gates, bucket.error, bucket.mse)
 
     def selections(self) -> Iterator[int]:
-        """Each model as an int whose bit i says whether it has candidate i. This is the quick way."""
+        """Each model as an int whose bit i says whether it has candidate i: the quick way."""
         return chain.from_iterable(chain.from_iterable(map(Bucket.batches, self.buckets)))
 
     def distribution(self) -> dict[tuple[int | Decimal | None, int], int]:
@@ -136,7 +136,7 @@ class Family(Sequence[Model]):
 
     @property
     def fingerprint(self) -> str:
-        """The same for the same models, however they are held: a hash of how often each gate is in."""
+        """A hash of the gates' counts: the same for the same models, however they are held."""
         used = sorted((str(gate), models) for gate, models in self.occurrences().items() if models)
         return digest(sum(self.distribution().values()), used)
 

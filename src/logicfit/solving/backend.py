@@ -71,7 +71,7 @@ class Run:
         return None if self.deadline is None else max(0.0, self.deadline - time.monotonic())
 
     def check(self) -> None:
-        """Raise `Stopped` if time is up. Call it a few times a second while waiting for a solver."""
+        """Raise `Stopped` if time is up. Call it a few times a second while a solver runs."""
         self.tick()
         if self.remaining == 0:
             raise Stopped

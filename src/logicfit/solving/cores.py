@@ -1,4 +1,4 @@
-"""Rewriting a bound by its unsatisfiable cores, so that listing within it is as quick as optimizing.
+"""Rewriting a bound by its unsatisfiable cores, which makes listing within it quick.
 
 A solver propagates "the sum is at most 78" only once nearly all of it is spent. But a *core* is a
 set of the sum's literals of which one must be true. Its least weight w is paid in any case, so it
@@ -71,7 +71,7 @@ def tighten(bound: Bound, solver: Incremental) -> Bound:
 
 
 def _minimal(core: Sequence[int], solver: Incremental) -> list[int]:
-    """A core within this one that has no literal to spare. Loose cores make later ones far harder."""
+    """A core within this one with no literal to spare. Loose cores make later ones far harder."""
     needed: list[int] = []
     doubtful = list(core)
     while doubtful:

@@ -25,7 +25,7 @@ class _Hooks:
 
 @dataclass(frozen=True)
 class BackendInfo:
-    """An installed backend with what it can do, or with the `problem` that keeps it from running."""
+    """An installed backend with what it can do, or the `problem` that keeps it from running."""
 
     name: str
     version: str | None = None

@@ -70,7 +70,7 @@ def write_networks(family: Family, file: TextIO) -> Columns:
 
 
 def write_statistics(family: Family, file: TextIO, columns: Columns | None) -> None:
-    """The frequency of each gate in use. With `columns`, also the gates that go with or against it."""
+    """Each used gate's frequency. With `columns`, also the gates that go with or against it."""
     labels, always = list(map(label, family.candidates)), set(family.always)
     rows: list[list[object]] = [["mapping", "frequency"]]
     rows[0] += ["inclusive", "exclusive"] if columns else []
