@@ -17,7 +17,8 @@ def control(run: Run, *arguments: str) -> clingo.Control:
     """A solver that lists all answers, with the run's threads and seed."""
     threads = min(run.threads, MAX_THREADS)
     seed = [f"--seed={run.seed % 2**31}", "--init-watches=rnd"] if run.seed else []
-    return clingo.Control(["--models=0", f"--parallel-mode={threads}", *seed, *arguments])
+    # With equivalence preprocessing, clingo 5.8 gets some sums over equivalent atoms wrong.
+    return clingo.Control(["--models=0", "--eq=0", f"--parallel-mode={threads}", *seed, *arguments])
 
 
 def check_strategy(strategy: str) -> None:

@@ -1,0 +1,58 @@
+"""Sums over equivalent atoms, which clingo's own equivalence preprocessing gets wrong."""
+
+from random import Random
+
+import pytest
+
+from logicfit import Dataset, Network, Program, Run, Settings, Setup, Sum
+from logicfit.compiling.program import Bound, Definition
+from logicfit.solving.plugins import get_backend
+from logicfit.testing import Instance, all_solutions, assert_matches_oracle
+
+
+def test_reference_keeps_to_a_limit_on_two_observations_that_always_agree():
+    conditions = (0, 0, 0), (0, 1, 0), (0, 1, 0), (1, 1, 0)
+    values = (1, None), (0, 1), (0, None), (0, 1)
+    instance = Instance(
+        Network([("d", -1, "e"), ("d", 1, "e"), ("d", 1, "g")], ("b",)),
+        Dataset(Setup(("b", "d"), ("g",), ("e", "g")), conditions, values),
+        Settings("binary", fit_abs=2, compress="none"),
+    )
+    assert_matches_oracle(instance.learn(backend="reference"), instance.oracle())
+
+
+def equivalences(seed):
+    """A bound on variables that are false or copies of three free ones."""
+    random = Random(seed)
+
+    def literal(below):
+        return random.choice((1, -1)) * random.randrange(1, below)
+
+    definitions = tuple(
+        Definition(v, "or", (literal(random.choice((4, 4, v))),) * (random.random() < 0.7))
+        for v in range(4, 12)
+    )
+    total = Sum(tuple((1, v) for v in random.sample(range(4, 12), random.randint(4, 8))))
+    bounds = (Bound(total, random.randrange(total.most)),)
+    objectives = (total,) * random.randint(0, 1)
+    return Program(11, definitions, bounds=bounds, objectives=objectives, shown=(1, 2, 3))
+
+
+@pytest.mark.parametrize("source", ["ground", "text"])
+def test_asp_keeps_to_a_bound_on_equivalent_variables(source):
+    backend = get_backend("asp", {"input": source})
+    for program in map(equivalences, range(400)):
+        assert set(backend.enumerate(program, Run())) == set(all_solutions(program))
+
+
+def test_a_sum_of_false_and_twice_repeated_atoms_keeps_its_bound():
+    definitions = (
+        *(Definition(v, "or", ()) for v in (3, 4, 5)),
+        Definition(6, "and", (1,)),
+        Definition(7, "and", (2,)),
+        Definition(8, "and", (2,)),
+        *(Definition(v + 3, "and", (-v,)) for v in (6, 7, 8)),
+    )
+    bound = Bound(Sum(tuple((1, v) for v in (3, 4, 5, 9, 10, 11))), 2)
+    program = Program(11, definitions, bounds=(bound,), shown=(1, 2))
+    assert set(get_backend("asp").enumerate(program, Run())) == set(all_solutions(program))
