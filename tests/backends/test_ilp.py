@@ -19,8 +19,7 @@ from logicfit.compiling.program import Bound
 from logicfit.solving.backend import start_run
 from logicfit.solving.search import Search
 from logicfit.testing.programs import hard_program
-from logicfit_backends import ilp_worker
-from logicfit_backends.ilp import Ilp
+from logicfit_backends.ilp import Ilp, worker
 
 SOLVERS = pytest.mark.parametrize("solver", ["cbc", "highs"])
 EITHER = Program(2, clauses=((1, 2),), objectives=(Sum(((5, 1), (7, 2))),), shown=(1, 2))
@@ -250,8 +249,8 @@ def test_another_solver_must_prove_its_optimum(verdict, last, monkeypatch, capsy
     monkeypatch.setattr(pulp, "getSolver", lambda _, msg: Sloppy(msg))
     monkeypatch.setattr(Sloppy, "verdict", verdict)
     model = {"variables": [1, 2], "rows": [([(1, 1), (1, 2)], 1)], "objective": [(5, 1), (7, 2)]}
-    ilp_worker.solve("Sloppy", {**model, "least": True, "threads": 1, "end": None})
-    assert json.loads(capsys.readouterr().out.split(ilp_worker.MARK)[-1]) == last
+    worker.solve("Sloppy", {**model, "least": True, "threads": 1, "end": None})
+    assert json.loads(capsys.readouterr().out.split(worker.MARK)[-1]) == last
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from logicfit.compiling.problem import compile_problem
 from logicfit.compiling.program import holds
 from logicfit.solving.checking import within_bounds
 from logicfit.testing import random_instance
-from logicfit_backends.ilp_differences import with_differences
+from logicfit_backends.ilp.differences import with_differences
 
 
 @pytest.mark.parametrize("presolve", [True, False])

@@ -20,7 +20,8 @@ def lp_lines(linear: Linear, objective: Expression, comments: Iterable[str]) -> 
     for number, row in enumerate(rows, 1):
         yield f" r{number}: {_sum(row.terms)} >= {row.least}"
     yield "Binaries"
-    yield from (f" x{variable}" for variable in _columns(terms, rows))
+    variables = {variable for some in (terms, *(row.terms for row in rows)) for _, variable in some}
+    yield from (f" x{variable}" for variable in sorted(variables))
     yield "End"
 
 

@@ -17,8 +17,8 @@ from pathlib import Path
 from logicfit import CheckError, Run, Solution, Stopped
 from logicfit.compiling.linear import Expression
 from logicfit.writers.linear import lp_lines
-from logicfit_backends.ilp_processes import Child, Workspace
-from logicfit_backends.ilp_question import Question
+from logicfit_backends.ilp.processes import Child, Workspace
+from logicfit_backends.ilp.question import Question
 from logicfit_backends.stepwise import paced
 
 # On these rows CBC's scaling, preprocessing and most cuts and heuristics cost more than they save.

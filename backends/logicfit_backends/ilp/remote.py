@@ -10,9 +10,9 @@ from collections import deque
 from dataclasses import replace
 
 from logicfit import CheckError, Run, Solution, Stopped
-from logicfit_backends import ilp_worker
-from logicfit_backends.ilp_processes import GRACE, Child, Workspace
-from logicfit_backends.ilp_question import Question
+from logicfit_backends.ilp import worker
+from logicfit_backends.ilp.processes import GRACE, Child, Workspace
+from logicfit_backends.ilp.question import Question
 
 _BOUND_ERROR = 1e-7
 
@@ -23,7 +23,7 @@ class Remote:
     def __init__(self, name: str, space: Workspace) -> None:
         self.name, self.space = name, space
         env = {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-        words = [sys.executable, "-P", ilp_worker.__file__, name]
+        words = [sys.executable, "-P", worker.__file__, name]
         self._child = space.keep(Child(space, words, env))
 
     def answer(self, question: Question, run: Run) -> Solution | None:
@@ -46,10 +46,10 @@ class Remote:
         patient = replace(run, deadline=run.deadline + GRACE) if run.deadline and waits else run
         log: deque[str] = deque(maxlen=1)
         for line in filter(None, self._child.lines(patient)):
-            if not line.startswith(ilp_worker.MARK):
+            if not line.startswith(worker.MARK):
                 log.append(line)
                 continue
-            kind, value = json.loads(line.removeprefix(ilp_worker.MARK))
+            kind, value = json.loads(line.removeprefix(worker.MARK))
             if kind == "found":
                 question.report(frozenset(value), run)
             elif kind == "bound":

@@ -12,11 +12,11 @@ from importlib.metadata import version
 import pulp
 
 from logicfit import Backend, CheckError, InputError, Program, Run, Solution, hookimpl
-from logicfit_backends.ilp_cbc import Cbc
-from logicfit_backends.ilp_differences import with_differences
-from logicfit_backends.ilp_processes import Workspace
-from logicfit_backends.ilp_question import Question
-from logicfit_backends.ilp_remote import Remote
+from logicfit_backends.ilp.cbc import Cbc
+from logicfit_backends.ilp.differences import with_differences
+from logicfit_backends.ilp.processes import Workspace
+from logicfit_backends.ilp.question import Question
+from logicfit_backends.ilp.remote import Remote
 from logicfit_backends.stepwise import Goal, Minimize, Stepwise
 
 _CBC = {"PULP_CBC_CMD": pulp.PULP_CBC_CMD.pulp_cbc_path, "COIN_CMD": "cbc"}
@@ -59,15 +59,15 @@ class Ilp(Stepwise):
         # A forked copy of this process cannot use its parent's.
         idle = self._idle.setdefault(os.getpid(), [])
         try:
-            worker = idle.pop()
+            remote = idle.pop()
         except IndexError:
-            worker = Remote(self.solver, Workspace())
+            remote = Remote(self.solver, Workspace())
         try:
-            found = _minimize(worker, program, goal, run)
+            found = _minimize(remote, program, goal, run)
         except BaseException:
-            worker.space.close()
+            remote.space.close()
             raise
-        idle.append(worker)
+        idle.append(remote)
         return found
 
 
@@ -89,7 +89,7 @@ def _pulp_name(solver: str) -> str:
     if (name := names.get(str(solver).lower())) and _available(name):
         return name
     if name == "HiGHS":
-        raise InputError("HiGHS is not installed. Run: pip install 'logicfit[highs]'")
+        raise InputError("HiGHS is not installed. Run: pip install 'highspy>=1.16.1'")
     found = ", ".join(key for key, name in sorted(names.items()) if _available(name))
     raise InputError(f"PuLP finds no solver {solver!r}. It finds: {found or 'none'}")
 
