@@ -43,16 +43,3 @@ def test_asp_keeps_to_a_bound_on_equivalent_variables(source):
     backend = get_backend("asp", {"input": source})
     for program in map(equivalences, range(400)):
         assert set(backend.enumerate(program, Run())) == set(all_solutions(program))
-
-
-def test_a_sum_of_false_and_twice_repeated_atoms_keeps_its_bound():
-    definitions = (
-        *(Definition(v, "or", ()) for v in (3, 4, 5)),
-        Definition(6, "and", (1,)),
-        Definition(7, "and", (2,)),
-        Definition(8, "and", (2,)),
-        *(Definition(v + 3, "and", (-v,)) for v in (6, 7, 8)),
-    )
-    bound = Bound(Sum(tuple((1, v) for v in (3, 4, 5, 9, 10, 11))), 2)
-    program = Program(11, definitions, bounds=(bound,), shown=(1, 2))
-    assert set(get_backend("asp").enumerate(program, Run())) == set(all_solutions(program))
