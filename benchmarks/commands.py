@@ -1,15 +1,25 @@
 """Time whole commands beside caspo's, from start-up to the last file written.
 
-Each tool's later commands read what its own `learn --fit 0.04` wrote.
+Each tool's later commands read what its own `learn --fit 0.04` wrote. caspo writes no setup.json,
+so it gets logicfit's.
 """
 
 import argparse
+import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+
+WRITES = {
+    "learn": "networks.csv",
+    "classify": "behaviors.csv",
+    "predict": "predictions.csv",
+    "control": "strategies.csv",
+    "design": "designs.csv",
+}
 
 
 def seconds(*command: str | Path) -> float:
@@ -45,7 +55,11 @@ if __name__ == "__main__":
         for name, words in steps(args.folder, args.time, Path(one)).items():
             same_models = ["--compress", "caspo", "--connected"] if words[0] == "learn" else []
             ours = median(seconds(logicfit, *words, *same_models, "--out", one) for _ in range(5))
+            shutil.copy(Path(one, "setup.json"), other)
+            (written := Path(other, WRITES[str(words[0])])).unlink(missing_ok=True)
             peer = seconds(args.caspo, "--out", other, *theirs[name])
+            if not written.exists():
+                sys.exit(f"caspo's {name} wrote no {written.name}, though it exited with 0")
             times[name] = ours, peer
             print(f"{name:18}{ours:8.3f} s{peer:8.1f} s{peer / ours:8.0f}x", flush=True)
     workflow = [times[name] for name in ("learn --fit 0.04", "classify", "predict")]
