@@ -36,7 +36,7 @@ def steps(folder: Path, at: str, out: Path) -> dict[str, list[str | Path]]:
         "learn": learn,
         "learn --fit 0.04": [*learn, "--fit", "0.04"],
         "classify": ["classify", family, out / "setup.json"],
-        "predict": ["predict", family, out / "setup.json"],
+        "predict": ["predict", out / "behaviors.csv", out / "setup.json"],
         "control": ["control", family, folder / "scenarios.csv"],
         "design": ["design", out / "behaviors.csv", out / "setup.json"],
     }
@@ -47,12 +47,15 @@ if __name__ == "__main__":
     parser.add_argument("caspo", help="caspo's executable")
     parser.add_argument("folder", type=Path, help="with pkn.sif, data.csv and scenarios.csv")
     parser.add_argument("time", help="the time point")
+    parser.add_argument("--skip", action="append", default=[], help="a late step, such as design")
     args = parser.parse_args()
     logicfit = Path(sys.executable).with_name("logicfit")
     times = {}
     with TemporaryDirectory() as one, TemporaryDirectory() as other:
         theirs = steps(args.folder, args.time, Path(other))
         for name, words in steps(args.folder, args.time, Path(one)).items():
+            if name in args.skip:
+                continue
             same_models = ["--compress", "caspo", "--connected"] if words[0] == "learn" else []
             ours = median(seconds(logicfit, *words, *same_models, "--out", one) for _ in range(5))
             shutil.copy(Path(one, "setup.json"), other)
