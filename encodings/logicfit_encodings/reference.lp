@@ -64,11 +64,12 @@ on(e,V) :- gate(V,G), not inhibited(e,V),
 #program score.
 
 % Error first, then size.
-pays(O,W) :- residual(O,E,V,1,W), on(E,V).
-pays(O,W) :- residual(O,E,V,0,W), not on(E,V).
-#minimize { W@2,O : pays(O,W);  1@1,V,G,U : gate(V,G), has(V,G,U,_) }.
+#minimize { W@2,O,1 : residual(O,E,V,1,W), on(E,V);
+            W@2,O,0 : residual(O,E,V,0,W), not on(E,V);
+            1@1,V,G,U : gate(V,G), has(V,G,U,_) }.
 
-:- max_error(N), #sum { W,O : pays(O,W) } > N.
+:- max_error(N), #sum { W,O,1 : residual(O,E,V,1,W), on(E,V);
+                        W,O,0 : residual(O,E,V,0,W), not on(E,V) } > N.
 :- max_size(N), #count { V,G,U : gate(V,G), has(V,G,U,_) } > N.
 
 #show gate/2.
