@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from logicfit.cli.output import add_json_option, show
+from logicfit.cli.output import add_json_option, announce_written, show
 from logicfit.cli.workers import add_worker_options
 from logicfit.readers.messages import count
 from logicfit_compare.benchmark import wording
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
         plan, out, jobs=args.jobs, scheduler=args.scheduler, retry=args.retry, progress=announce
     )
     show(args, benchmark.summary(), "\n".join(_lines(benchmark)))
-    print(f"Wrote {', '.join(str(Path(out, name)) for name in FILES)}", file=sys.stderr)
+    announce_written(Path(out, name) for name in FILES)
     return 130 if benchmark.missing else 1 if benchmark.agree is False else 0
 
 

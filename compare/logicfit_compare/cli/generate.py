@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from logicfit.cli.output import add_json_option, exit_status, show
+from logicfit.cli.output import add_json_option, announce_written, exit_status, show
 from logicfit.errors import InputError
 from logicfit.families.stored import read_family
 from logicfit.learning import learn
@@ -47,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     instance = generate(args.network, args.setup, **keywords)
     network, dataset, gold = instance.network, instance.dataset, instance.gold
     if args.out:
-        print(f"Wrote {', '.join(map(str, instance.save(args.out)))}", file=sys.stderr)
+        announce_written(instance.save(args.out))
     summary: dict[str, Any] = {
         "nodes": len(network.nodes),
         "edges": len(network.edges),

@@ -14,7 +14,7 @@ from logicfit.analyses.resampling import FOLDS, UNITS
 from logicfit.analyses.validation import Bootstrap, CrossValidation
 from logicfit.cli import settings
 from logicfit.cli.inputs import add_input_arguments, input_keywords
-from logicfit.cli.output import add_json_option, exit_status, notify, show
+from logicfit.cli.output import add_json_option, announce_written, exit_status, notify, show
 from logicfit.cli.workers import add_worker_options
 from logicfit.compiling.settings import Settings
 from logicfit.crossvalidation import FILES, crossval
@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
         notify(["incomplete: the time limit cut some families short, so their figures may be off"])
     if args.out:
         names = FILES if found.bootstrap_rows() else FILES[:1]
-        print(f"Wrote {', '.join(str(Path(args.out, name)) for name in names)}", file=sys.stderr)
+        announce_written(Path(args.out, name) for name in names)
     return exit_status(None if found.complete else "time-limit")
 
 
