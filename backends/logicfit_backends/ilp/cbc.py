@@ -8,7 +8,9 @@ search optimal or infeasible.
 from __future__ import annotations
 
 import re
+import shutil
 import struct
+import sys
 from collections import deque
 from contextlib import closing
 from dataclasses import dataclass
@@ -29,6 +31,10 @@ _OPTIONS = (
 )
 _MAX_THREADS = 99
 """CBC reads the hundreds as a mode."""
+
+_STDBUF = shutil.which("stdbuf") if sys.platform == "linux" else None
+_LINE_BY_LINE = (_STDBUF, "-oL") if _STDBUF else ()
+"""Without this prefix, CBC's log and the bounds in it reach a pipe some forty lines at a time."""
 
 _OPTIMAL = "Result - Optimal solution found"
 _INFEASIBLE = (
@@ -57,8 +63,9 @@ class Cbc:
         # Not `-solution`, which crashes CBC once bounds alone have shown that there is none.
         words = [self.path, *self._prepare(question, run), "-solve", "-saveSolution", output.name]
         log: deque[str] = deque(maxlen=3)
-        verdict, improved = None, False
-        with closing(Child(self.space, words)) as child:
+        # A log that lags cannot show that there is no solution to wait for.
+        verdict, improved = None, not _LINE_BY_LINE
+        with closing(Child(self.space, [*_LINE_BY_LINE, *words])) as child:
             try:
                 for line in filter(None, child.lines(run)):
                     log.append(line)

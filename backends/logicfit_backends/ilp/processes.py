@@ -67,8 +67,8 @@ class Child:
     def __init__(
         self, space: Workspace, words: Sequence[str], env: Mapping[str, str] | None = None
     ) -> None:
-        # Only on a terminal does CBC print each line at once, and its bounds are in those lines.
-        reader, writer = os.pipe() if sys.platform == "win32" else os.openpty()
+        # Not a terminal, which can report its end before the last lines are read.
+        reader, writer = os.pipe()
         self._lines: SimpleQueue[str | None] = SimpleQueue()
         Thread(target=_read, args=(reader, self._lines), daemon=True).start()
         try:
@@ -108,8 +108,7 @@ class Child:
 
 
 def _read(descriptor: int, lines: SimpleQueue[str | None]) -> None:
-    # A terminal reports its end as an error.
-    with suppress(OSError), open(descriptor, encoding="utf-8", errors="replace") as output:
+    with open(descriptor, encoding="utf-8", errors="replace") as output:
         for line in output:
             lines.put(line.strip())
     lines.put(None)
