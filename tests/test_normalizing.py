@@ -96,9 +96,10 @@ def test_the_command_writes_what_the_function_gives_and_counts_the_decreases(cli
     assert read_data(tmp_path / "out.csv", NETWORK) == read_data(normalize(raw()), NETWORK)
 
 
-def test_the_input_is_never_overwritten(cli, raw, tmp_path):
+def test_the_input_is_never_overwritten(cli, raw, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
     (tmp_path / "link").symlink_to(tmp_path)
-    for out in raw(), tmp_path / "link/raw.csv", tmp_path / "new/../raw.csv":
+    for out in raw(), tmp_path / "link/raw.csv", tmp_path / "new/../raw.csv", "~/raw.csv":
         ran = cli("normalize", raw(), "--out", out)
         assert (ran.status, (tmp_path / "raw.csv").read_text()) == (2, RAW)
 

@@ -23,7 +23,7 @@ from logicfit.errors import InputError
 from logicfit.executors import completed, executor
 from logicfit.families.family import Family
 from logicfit.learning import learn
-from logicfit.readers.files import FilePath, refuse_overwriting
+from logicfit.readers.files import FilePath
 from logicfit.readers.inputs import DataSource, NetworkSource, Time, read_inputs
 from logicfit.result import Result
 from logicfit.solving.backend import Backend
@@ -103,8 +103,7 @@ def crossval(
     inputs = read_inputs(network, data, time, cell_line=cell_line, rename=rename, ignore=ignore)
     parts = resampling.split(inputs.dataset, by, folds, seed)
     if out is not None:
-        refuse_overwriting([Path(out, name).expanduser() for name in FILES], [network, data])
-        prepare_folder(out)
+        prepare_folder(out, FILES, [network, data])
     limit = inf if time_limit is None else float(amount("time_limit", time_limit))
     common: dict[str, Any] = {"network": inputs.network, "backend": backend, "options": options}
     common |= {"threads": threads, "seed": seed}

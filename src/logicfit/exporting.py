@@ -16,12 +16,12 @@ from logicfit.compiling.program import Program
 from logicfit.compiling.settings import Settings
 from logicfit.compiling.wiring import Wiring
 from logicfit.errors import InputError
-from logicfit.readers.files import FilePath, refuse_overwriting
+from logicfit.readers.files import FilePath
 from logicfit.readers.inputs import DataSource, Inputs, NetworkSource, Time, read_inputs
 from logicfit.values.labels import label
 from logicfit.values.model import Gate
 from logicfit.writers.asp import MAX_INTEGER, asp_text
-from logicfit.writers.files import atomic
+from logicfit.writers.files import atomic, refuse_overwriting
 from logicfit.writers.linear import MAX_OBJECTIVE, lp_lines, mps_lines
 from logicfit.writers.wcnf import MAX_COST, wcnf_lines
 

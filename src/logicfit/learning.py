@@ -5,9 +5,9 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
-from time import monotonic, perf_counter
+from time import perf_counter
 
 from logicfit.compiling.problem import Problem, compile_problem
 from logicfit.compiling.settings import Number, Settings, whole_number
@@ -21,7 +21,6 @@ from logicfit.solving.backend import Backend, Stopped, reason_of, start_run
 from logicfit.solving.plugins import get_backend
 
 MAX_MODELS = 1_000_000
-_PROGRESS_EVERY = 0.25
 
 
 @dataclass(frozen=True)
@@ -122,13 +121,13 @@ def learn(
     )
     opened = perf_counter()
     inputs = read_inputs(network, data, time, cell_line=cell_line, rename=rename, ignore=ignore)
-    run = start_run(time_limit, threads, seed)
     started = perf_counter()
+    finder: Finder
+    report = (lambda: progress(_progress(finder, started))) if progress else None
+    run = start_run(time_limit, threads, seed, report)
     problem = compile_problem(inputs.network, inputs.dataset, settings)
     if on_read:
         on_read(inputs, problem)
-    if progress:
-        run = replace(run, tick=_ticker(lambda: progress(_progress(finder, started))))
     finder = Finder(problem, solver, run)
     compiled = perf_counter()
     finder.find(one, max_models)
@@ -185,18 +184,6 @@ def _first(buckets: Iterable[Bucket], models: int) -> Iterator[Bucket]:
         if models > 0:
             yield bucket if bucket.models <= models else bucket.first(models)
         models -= bucket.models
-
-
-def _ticker(report: Callable[[], None]) -> Callable[[], None]:
-    due = monotonic() + _PROGRESS_EVERY
-
-    def tick() -> None:
-        nonlocal due
-        if monotonic() >= due:
-            report()
-            due = monotonic() + _PROGRESS_EVERY
-
-    return tick
 
 
 def _progress(finder: Finder, started: float) -> Progress:

@@ -11,12 +11,13 @@ from decimal import Decimal
 from logicfit.analyses.normalization import Scheme, Tally, normalized_values
 from logicfit.errors import InputError
 from logicfit.readers.columns import split_header
-from logicfit.readers.files import FilePath, refuse_overwriting
+from logicfit.readers.files import FilePath
 from logicfit.readers.midas import Midas, Record, read_midas
 from logicfit.readers.network import NetworkSource, read_network
 from logicfit.readers.numbers import plain
 from logicfit.readers.table import WORKBOOKS, Row, Table, TableSource
 from logicfit.writers.cells import as_text
+from logicfit.writers.files import refuse_overwriting
 from logicfit.writers.midas import write_rows
 
 

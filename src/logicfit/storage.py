@@ -17,11 +17,11 @@ from logicfit.families.stored import (
     restore,
     stored_network,
 )
-from logicfit.readers.files import FilePath, refuse_overwriting
+from logicfit.readers.files import FilePath
 from logicfit.readers.inputs import Inputs
 from logicfit.result import Result
 from logicfit.writers import caspo
-from logicfit.writers.files import atomic
+from logicfit.writers.files import atomic, refuse_overwriting
 
 FILES = ("result.json", "networks.csv", "stats-networks.csv", "setup.json", "behaviors.csv")
 

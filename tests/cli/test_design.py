@@ -58,3 +58,12 @@ def test_the_list_is_never_overwritten(cli, networks, tmp_path):
     (listed := tmp_path / "designs.csv").write_text("TR:a\n1\n")
     assert cli("design", networks, "--list", listed, "--out", tmp_path).status == 2
     assert listed.read_text() == "TR:a\n1\n"
+
+
+def test_a_design_is_read_back_where_a_stimulus_looks_like_an_inhibitor(cli, tmp_path):
+    setup = {"stimuli": ["Gli", "a"], "inhibitors": ["Gl"], "readouts": ["r"]}
+    (tmp_path / "setup.json").write_text(json.dumps(setup))
+    (networks := tmp_path / "networks.csv").write_text("r<-Gli,r<-Gl,Gl<-a\n1,0,0\n0,1,1\n")
+    assert cli("design", networks, "--out", tmp_path).status == 0
+    ran = cli("predict", networks, "--conditions", tmp_path / "designs.csv", "--json")
+    assert ran.json["agreement"] == 0

@@ -5,7 +5,6 @@ caspo's Python runs this script too and need not have logicfit, so each solver i
 
 from __future__ import annotations
 
-import hashlib
 import os
 import pickle
 import platform
@@ -43,6 +42,7 @@ def _logicfit(folder: Path, backend: str, options: dict[str, str], **job: Any) -
     from logicfit.compiling.lowering import lower
     from logicfit.learning import learn
     from logicfit.solving.plugins import get_backend
+    from logicfit.values.digests import digest
 
     solver = get_backend(backend, options)
     _reach(folder, "searching", version=solver.version, python=platform.python_version())
@@ -61,7 +61,7 @@ def _logicfit(folder: Path, backend: str, options: dict[str, str], **job: Any) -
     if result.complete:
         family = result.family
         counts = sorted(family.distribution().items()), sorted(family.occurrences().items())
-        answer["fingerprint"] = hashlib.sha256(repr(counts).encode()).hexdigest()[:12]
+        answer["fingerprint"] = digest(*counts)
     if not solver.direct:
         program = lower(result.problem)
         parts = program.definitions, program.clauses, program.arcs, program.bounds

@@ -7,12 +7,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import astuple, fields
 from functools import partial
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from logicfit.errors import InputError
 from logicfit.executors import completed, executor
-from logicfit.readers.files import FilePath, refuse_overwriting
+from logicfit.readers.files import FilePath
 from logicfit.solving.plugins import get_backend
 from logicfit.writers.cells import as_text
 from logicfit.writers.files import prepare_folder
@@ -47,14 +46,12 @@ def bench(
         retry: Also do again the runs that crashed.
         progress: Called with each new row, the number of runs done, and the number in all.
     """
-    log, table, page = paths = [Path(out, name).expanduser() for name in FILES]
-    refuse_overwriting(paths, [plan])
     read = read_plan(plan)
     if scheduler is None:
         jobs = 1 if jobs is None else jobs
         for name, solver in read.solvers.items():
             _require(name, solver)
-    prepare_folder(out)
+    log, table, page = prepare_folder(out, FILES, [plan])
     wanted = list(tasks(read))
     # Local workers are killed on Ctrl-C, so it falls to this process to remove their files.
     with open_journal(log) as journal, TemporaryDirectory(prefix="logicfit-") as scratch:

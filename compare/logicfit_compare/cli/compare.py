@@ -8,7 +8,6 @@ from __future__ import annotations
 import argparse
 import json
 import sys
-from pathlib import Path
 from typing import Any
 
 import logicfit_compare
@@ -61,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
     kind = args.kind or "learn"
     _refuse_others_options(args, kind)
     if args.out:
-        prepare_folder(args.out)
+        (path,) = prepare_folder(args.out, ["comparison.json"], [args.network, args.data])
     keywords = {
         "backends": args.backends,
         "options": dict(args.set),
@@ -82,7 +81,7 @@ def run(args: argparse.Namespace) -> int:
     notify(found.notices)
     show(args, found.summary(), str(found))
     if args.out:
-        with atomic(path := Path(args.out, "comparison.json")) as file:
+        with atomic(path) as file:
             print(json.dumps(found.summary(), indent=1), file=file)
         announce_written([path])
     return exit_status(found.agree, found.interrupted)

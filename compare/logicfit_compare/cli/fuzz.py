@@ -6,15 +6,12 @@ It exits with 0 if all agree, 1 on a failure, and 3 if a run passed its time lim
 from __future__ import annotations
 
 import argparse
-import sys
-from time import monotonic
 
 import logicfit_compare
 from logicfit.cli.output import add_json_option, notify, show
+from logicfit.cli.progress import progress_line
 from logicfit.cli.workers import add_worker_options
 from logicfit_compare.cli.choosing import add_backends_options, exit_status
-
-_PROGRESS_EVERY = 5
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,28 +39,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    due = monotonic() + _PROGRESS_EVERY
-
-    def progress(done: int, failures: int) -> None:
-        nonlocal due
-        if monotonic() >= due:
-            due = monotonic() + _PROGRESS_EVERY
-            print(f"{done:,} of {args.instances:,} tried, {failures:,} failed", file=sys.stderr)
-
-    found = logicfit_compare.fuzz(
-        args.instances,
-        seed=args.seed,
-        backends=args.backends,
-        options=dict(args.set),
-        models=args.models,
-        max_failures=args.max_failures,
-        time_limit=args.time_limit,
-        threads=args.threads,
-        jobs=args.jobs,
-        scheduler=args.scheduler,
-        out=args.out,
-        progress=progress,
-    )
+    with progress_line() as say:
+        found = logicfit_compare.fuzz(
+            args.instances,
+            seed=args.seed,
+            backends=args.backends,
+            options=dict(args.set),
+            models=args.models,
+            max_failures=args.max_failures,
+            time_limit=args.time_limit,
+            threads=args.threads,
+            jobs=args.jobs,
+            scheduler=args.scheduler,
+            out=args.out,
+            progress=lambda done, bad: say(f"{done:,} of {args.instances:,} tried, {bad:,} failed"),
+        )
     notify(found.notices)
     show(args, found.summary(), str(found))
     return exit_status(found.agree, found.interrupted)

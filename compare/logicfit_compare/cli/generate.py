@@ -11,8 +11,8 @@ from logicfit.cli.output import add_json_option, announce_written, exit_status, 
 from logicfit.errors import InputError
 from logicfit.families.stored import read_family
 from logicfit.learning import learn
-from logicfit.readers.files import refuse_overwriting
 from logicfit.readers.messages import count
+from logicfit.writers.files import refuse_overwriting
 from logicfit_compare.generation.instances import FILES, generate
 from logicfit_compare.generation.networks import KINDS
 

@@ -4,22 +4,13 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
-from pathlib import Path
 
 from logicfit.analyses.strategies.finding import control
 from logicfit.analyses.strategies.results import Strategies
 from logicfit.cli import settings
-from logicfit.cli.output import (
-    add_json_option,
-    announce_written,
-    exit_status,
-    notify,
-    show,
-    warn_if_incomplete,
-)
-from logicfit.readers.files import refuse_overwriting
+from logicfit.cli.output import add_json_option, conclude, notify, show, state, warn_if_incomplete
+from logicfit.cli.progress import progress_line
 from logicfit.readers.messages import count
-from logicfit.solving.backend import Stopped
 from logicfit.writers.files import prepare_folder
 from logicfit.writers.strategies import FILES, save_strategies
 
@@ -49,34 +40,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.out:
-        outputs = [Path(args.out, name).expanduser() for name in FILES]
-        refuse_overwriting(outputs, [args.networks, args.scenarios])
-        prepare_folder(args.out)
-    found = control(
-        args.networks,
-        args.scenarios,
-        size=args.size,
-        allow_constraints=args.allow_constraints,
-        allow_goals=args.allow_goals,
-        **settings.backend_keywords(args),
-        **settings.run_keywords(args),
-    )
+        prepare_folder(args.out, FILES, [args.networks, args.scenarios])
+    with progress_line() as say:
+        found = control(
+            args.networks,
+            args.scenarios,
+            size=args.size,
+            allow_constraints=args.allow_constraints,
+            allow_goals=args.allow_goals,
+            **settings.backend_keywords(args),
+            **settings.run_keywords(args),
+            progress=lambda total: say(f"{count(total, 'strategy', 'strategies')} found"),
+        )
     written = save_strategies(found, args.out) if args.out else []
     warn_if_incomplete(found.family_complete)
     notify(found.notices)
     show(args, found.summary(), "\n".join(_lines(found)))
-    if args.json and found.stopped:
-        notify([f"incomplete: {Stopped(found.stopped)}"])
-    announce_written(written)
-    return exit_status(found.stopped)
+    return conclude(args, found.stopped, written)
 
 
 def _lines(found: Strategies) -> Iterator[str]:
     total = len(found.strategies)
-    state = f"INCOMPLETE: {Stopped(found.stopped)}" if found.stopped else "complete"
     yield (
         f"Strategies: {total:,} for {count(len(found.scenarios), 'scenario')} in"
-        f" {count(found.models, 'model')}, {state} ({found.seconds['search']:.2f} s)"
+        f" {count(found.models, 'model')}, {state(found.stopped)} ({found.seconds['search']:.2f} s)"
     )
     if total:
         yield "\n  size  force"

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import argparse
 import re
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from time import monotonic
 from typing import Any
 
 from logicfit.analyses.resampling import FOLDS, UNITS
@@ -15,6 +13,7 @@ from logicfit.analyses.validation import Bootstrap, CrossValidation
 from logicfit.cli import settings
 from logicfit.cli.inputs import add_input_arguments, input_keywords
 from logicfit.cli.output import add_json_option, announce_written, exit_status, notify, show
+from logicfit.cli.progress import progress_line
 from logicfit.cli.workers import add_worker_options
 from logicfit.compiling.settings import Settings
 from logicfit.crossvalidation import FILES, crossval
@@ -58,19 +57,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     lists: dict[str, Any] = {name: getattr(args, name) or 0 for name in _LISTS}
-    found = crossval(
-        **input_keywords(args),
-        **settings.settings_keywords(args) | lists,
-        **settings.backend_keywords(args),
-        **settings.run_keywords(args),
-        by=args.by,
-        folds=args.folds,
-        bootstrap=args.bootstrap,
-        jobs=args.jobs,
-        scheduler=args.scheduler,
-        out=args.out,
-        progress=_ticker(),
-    )
+    with progress_line() as say:
+        found = crossval(
+            **input_keywords(args),
+            **settings.settings_keywords(args) | lists,
+            **settings.backend_keywords(args),
+            **settings.run_keywords(args),
+            by=args.by,
+            folds=args.folds,
+            bootstrap=args.bootstrap,
+            jobs=args.jobs,
+            scheduler=args.scheduler,
+            out=args.out,
+            progress=lambda done, total: say(f"{done:,} of {total:,} families learned"),
+        )
     notify(found.notices)
     show(args, found.summary(), "\n".join(_lines(found)))
     if not found.complete:
@@ -86,18 +86,6 @@ def _numbers(text: str) -> list[int | str]:
     if any(re.match(r"0\d", word) for word in words):
         raise argparse.ArgumentTypeError(f"commas separate the values, so use a point in {text!r}")
     return [int(word) if word.isdecimal() else word for word in words]
-
-
-def _ticker() -> Callable[[int, int], None]:
-    due = monotonic() + 2
-
-    def tick(done: int, total: int) -> None:
-        nonlocal due
-        if monotonic() >= due:
-            print(f"{done:,} of {total:,} families learned", file=sys.stderr)
-            due = monotonic() + 5
-
-    return tick
 
 
 def _lines(found: CrossValidation) -> Iterator[str]:

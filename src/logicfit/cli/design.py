@@ -5,20 +5,12 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 from math import comb
-from pathlib import Path
 
 from logicfit.analyses.designs.finding import MAX_DESIGNS, NEXP, design
 from logicfit.analyses.designs.results import Design, Designs, Groups, pairs_within
 from logicfit.cli import settings
-from logicfit.cli.output import (
-    add_json_option,
-    announce_written,
-    exit_status,
-    notify,
-    show,
-    warn_if_incomplete,
-)
-from logicfit.readers.files import refuse_overwriting
+from logicfit.cli.output import add_json_option, conclude, show, state, warn_if_incomplete
+from logicfit.cli.progress import progress_line
 from logicfit.readers.messages import count, listing
 from logicfit.solving.backend import Stopped
 from logicfit.writers.designs import FILES, save_designs
@@ -64,28 +56,34 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.out:
-        outputs = [Path(args.out, name).expanduser() for name in FILES]
-        refuse_overwriting(outputs, [args.networks, args.setup, args.list])
-        prepare_folder(args.out)
-    found = design(
-        args.networks,
-        args.setup,
-        stimuli=args.stimuli,
-        inhibitors=args.inhibitors,
-        nexp=args.nexp,
-        allowed=args.list,
-        relax=args.relax,
-        max_designs=args.max_designs,
-        **settings.backend_keywords(args),
-        **settings.run_keywords(args),
-    )
+        prepare_folder(args.out, FILES, [args.networks, args.setup, args.list])
+    with progress_line() as say:
+        found = design(
+            args.networks,
+            args.setup,
+            stimuli=args.stimuli,
+            inhibitors=args.inhibitors,
+            nexp=args.nexp,
+            allowed=args.list,
+            relax=args.relax,
+            max_designs=args.max_designs,
+            **settings.backend_keywords(args),
+            **settings.run_keywords(args),
+            progress=lambda best, optimal: say(_so_far(best, optimal)),
+        )
     written = save_designs(found, args.out) if args.out else []
     warn_if_incomplete(found.family_complete)
     show(args, found.summary(), "\n".join(_lines(found)))
-    if args.json and found.stopped:
-        notify([f"incomplete: {Stopped(found.stopped)}"])
-    announce_written(written)
-    return exit_status(found.stopped)
+    return conclude(args, found.stopped, written)
+
+
+def _so_far(best: Design | None, optimal: int) -> str:
+    if best is None:
+        return "no design yet"
+    told = f"{count(best.pairs, 'pair')} told apart by {count(len(best.experiments), 'experiment')}"
+    return (
+        f"optimum: {told}; {count(optimal, 'design')} found" if optimal else f"best so far: {told}"
+    )
 
 
 def _lines(found: Designs) -> Iterator[str]:
@@ -107,9 +105,9 @@ def _lines(found: Designs) -> Iterator[str]:
     if not best.experiments:
         yield "No experiment is needed." if not best.confused else "No experiment would help."
         return
-    state = f"INCOMPLETE: {Stopped(found.stopped)}" if found.stopped else "complete"
     quality = "optimal" if found.status == "optimal" else "not proved optimal"
-    yield f"Designs: {len(found.designs):,} {quality}, {state} ({found.seconds['search']:.2f} s)"
+    seconds = found.seconds["search"]
+    yield f"Designs: {len(found.designs):,} {quality}, {state(found.stopped)} ({seconds:.2f} s)"
     yield (
         f"Each has {count(len(best.experiments), 'experiment')} and tells"
         f" {count(best.pairs, 'pair')} apart, with {count(best.differences, 'difference')}"

@@ -17,9 +17,9 @@ from logicfit.compiling.settings import Settings
 from logicfit.errors import InputError
 from logicfit.exporting import PROBLEM_FORMATS, SUFFIXES, export
 from logicfit.families.stored import read_family
-from logicfit.readers.files import refuse_overwriting
 from logicfit.readers.messages import count
 from logicfit.storage import FILES
+from logicfit.writers.files import refuse_overwriting
 from logicfit.writers.models import MODEL_FORMATS, export_model
 
 

@@ -6,16 +6,16 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path
 from textwrap import indent
 
 from logicfit.cli import settings
 from logicfit.cli.inputs import add_input_arguments, input_keywords
-from logicfit.cli.output import add_json_option, announce_written, exit_status, notify, show
-from logicfit.cli.progress import ProgressLine, figure
+from logicfit.cli.output import add_json_option, conclude, notify, show, state
+from logicfit.cli.progress import progress_line
 from logicfit.compiling.problem import Problem
-from logicfit.learning import MAX_MODELS, learn
-from logicfit.readers.files import refuse_overwriting
+from logicfit.learning import MAX_MODELS, Progress, learn
 from logicfit.readers.inputs import Inputs
 from logicfit.readers.messages import count
 from logicfit.result import Result
@@ -56,17 +56,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     page = Path(args.out or ".", "report.html") if args.report is True else args.report
-    # Find out now, and not after a long search, that the answer cannot be saved.
     if args.out:
         from logicfit.storage import FILES, save
 
-        refuse_overwriting([Path(args.out, name) for name in FILES], [args.network, args.data])
-        prepare_folder(args.out)
+        prepare_folder(args.out, FILES, [args.network, args.data])
     if page:
-        refuse_overwriting([page], [args.network, args.data])
-        prepare_folder(Path(page).parent)
-    line = ProgressLine()
-    try:
+        prepare_folder(Path(page).parent, [Path(page).name], [args.network, args.data])
+    with progress_line() as say:
         result = learn(
             **input_keywords(args),
             **settings.settings_keywords(args),
@@ -77,10 +73,8 @@ def run(args: argparse.Namespace) -> int:
             behaviors=args.behaviors,
             max_models=args.max_models,
             on_read=announce,
-            progress=line,
+            progress=lambda progress: say(_so_far(progress)),
         )
-    finally:
-        line.clear()
     written = save(result, args.out) if args.out else []
     if page and result.family:
         from logicfit.reporting import report
@@ -88,10 +82,7 @@ def run(args: argparse.Namespace) -> int:
         report(result, page)
         written.append(Path(page))
     show(args, result.summary(), "" if args.json else describe(result))
-    if args.json and result.stopped:
-        notify([f"incomplete: {Stopped(result.stopped)}"])
-    announce_written(written)
-    return exit_status(result.stopped)
+    return conclude(args, result.stopped, written)
 
 
 def announce(inputs: Inputs, problem: Problem) -> None:
@@ -101,7 +92,7 @@ def announce(inputs: Inputs, problem: Problem) -> None:
     if used != read:
         network += f", compressed to {len(used.nodes):,} and {len(used.edges):,}"
     setup = dataset.setup
-    stimuli = count(len(setup.stimuli), "stimulus").replace("stimuluss", "stimuli")
+    stimuli = count(len(setup.stimuli), "stimulus", "stimuli")
     where = "" if dataset.time is None else f" at time {dataset.time.normalize():f}"
     print(
         f"Network: {network}; {count(len(problem.candidates), 'candidate gate')}\n"
@@ -111,6 +102,19 @@ def announce(inputs: Inputs, problem: Problem) -> None:
         file=sys.stderr,
     )
     notify(inputs.notices)
+
+
+def _so_far(progress: Progress) -> str:
+    if progress.error is None:
+        return f"no model yet, bound {figure(progress.bound)}"
+    best = f"error {figure(progress.error)}, size {progress.size}"
+    if progress.proved:
+        return f"optimum: {best}; {progress.models:,} models found"
+    return f"best so far: {best}; bound {figure(progress.bound)}"
+
+
+def figure(error: int | Decimal) -> str:
+    return f"{error:,}" if isinstance(error, int) else f"{float(error):.10g}"
 
 
 def describe(result: Result) -> str:
@@ -130,11 +134,9 @@ def _lines(result: Result) -> Iterator[str]:
     else:
         yield f"\nBest so far: {fit}. Not proved optimal: no error is below {figure(result.bound)}"
     yield f"\n{indent(str(best), '  ')}\n"
-    if result.complete:
-        state = "complete"
-    else:
-        state = f"INCOMPLETE: {advice}" if stopped else "others were not looked for"
-    yield f"Family: {count(result.models, 'model')}, {state} ({result.seconds['search']:.2f} s)"
+    whole = "complete" if result.complete else "others were not looked for"
+    extent = state(stopped) if stopped and not result.complete else whole
+    yield f"Family: {count(result.models, 'model')}, {extent} ({result.seconds['search']:.2f} s)"
     if result.behaviors is not None:
         yield f"Behaviors: {len(result.behaviors):,}"
     elif stopped and result.complete:

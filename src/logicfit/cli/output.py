@@ -7,6 +7,8 @@ import json
 import sys
 from collections.abc import Iterable, Mapping
 
+from logicfit.solving.backend import Stopped
+
 
 def add_json_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -39,3 +41,16 @@ def show(args: argparse.Namespace, summary: Mapping[str, object], text: str) -> 
 def exit_status(stopped: str | None) -> int:
     """0 for a finished search, 130 after Ctrl-C, and 3 where a limit ended it."""
     return 0 if stopped is None else 130 if stopped == "interrupt" else 3
+
+
+def state(stopped: str | None) -> str:
+    """Whether a list of answers is whole, and if not, why."""
+    return f"INCOMPLETE: {Stopped(stopped)}" if stopped else "complete"
+
+
+def conclude(args: argparse.Namespace, stopped: str | None, written: Iterable[object]) -> int:
+    """The last words after a search, and its exit status."""
+    if args.json and stopped:
+        notify([f"incomplete: {Stopped(stopped)}"])
+    announce_written(written)
+    return exit_status(stopped)

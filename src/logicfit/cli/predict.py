@@ -10,8 +10,8 @@ from pathlib import Path
 from logicfit.analyses.predictions import MAX_CUES, Predictions, predict
 from logicfit.cli.output import add_json_option, announce_written, show, warn_if_incomplete
 from logicfit.cli.settings import add_family_arguments
-from logicfit.readers.files import refuse_overwriting
 from logicfit.readers.messages import count
+from logicfit.writers.files import refuse_overwriting
 from logicfit.writers.midas import write_rows
 
 _SHOWN = 12

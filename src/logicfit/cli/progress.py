@@ -3,46 +3,38 @@
 from __future__ import annotations
 
 import sys
-from decimal import Decimal
-
-from logicfit.learning import Progress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
 
 _QUIET_FOR = 1.0
+_DRAW_EVERY = 0.2
 _LOG_EVERY = 5.0
 
 
-class ProgressLine:
-    """One line that a terminal rewrites in place. A log gets a new line every few seconds."""
+@contextmanager
+def progress_line() -> Iterator[Callable[[str], None]]:
+    """Gives a function that shows how far a long task has got.
 
-    def __init__(self) -> None:
-        self._due = _QUIET_FOR
-        self._width = 0
+    A terminal has one line rewritten in place. A log gets a new line every few seconds.
+    """
+    started = monotonic()
+    due, width = started + _QUIET_FOR, 0
 
-    def __call__(self, progress: Progress) -> None:
-        if progress.seconds < self._due:
+    def say(text: str) -> None:
+        nonlocal due, width
+        if (now := monotonic()) < due:
             return
-        line = f"{progress.seconds:4.0f} s  {_describe(progress)}"
+        line = f"{now - started:4.0f} s  {text}"
         if sys.stderr.isatty():
-            print(f"\r{line:<{self._width}}", end="", file=sys.stderr, flush=True)
-            self._width = len(line)
+            print(f"\r{line:<{width}}", end="", file=sys.stderr, flush=True)
+            due, width = now + _DRAW_EVERY, len(line)
         else:
             print(line, file=sys.stderr, flush=True)
-            self._due = progress.seconds + _LOG_EVERY
+            due = now + _LOG_EVERY
 
-    def clear(self) -> None:
-        if self._width:
-            print(f"\r{'':<{self._width}}\r", end="", file=sys.stderr, flush=True)
-
-
-def figure(error: int | Decimal) -> str:
-    """An error, for a person."""
-    return f"{error:,}" if isinstance(error, int) else f"{float(error):.10g}"
-
-
-def _describe(progress: Progress) -> str:
-    if progress.error is None:
-        return f"no model yet, bound {figure(progress.bound)}"
-    best = f"error {figure(progress.error)}, size {progress.size}"
-    if progress.proved:
-        return f"optimum: {best}; {progress.models:,} models found"
-    return f"best so far: {best}; bound {figure(progress.bound)}"
+    try:
+        yield say
+    finally:
+        if width:
+            print(f"\r{'':<{width}}\r", end="", file=sys.stderr, flush=True)

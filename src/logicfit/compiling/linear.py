@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from logicfit.compiling.cnf import without_arcs, without_definitions
-from logicfit.compiling.program import Bound, Clause, Program, Sum
+from logicfit.compiling.program import Bound, Clause, Program, Sum, by_variable
 
 Terms = tuple[tuple[int, int], ...]
 """Pairs of a non-zero coefficient and a variable. No variable comes twice."""
@@ -50,12 +50,7 @@ def rows(plain: Program) -> Iterator[Row]:
 
 def expression(terms: Iterable[tuple[int, int]]) -> Expression:
     """Any (weight, literal) pairs, such as a Sum's terms, with 1 - v for each literal -v."""
-    coefficients: dict[int, int] = {}
-    constant = 0
-    for weight, literal in terms:
-        if literal < 0:
-            constant, weight, literal = constant + weight, -weight, -literal
-        coefficients[literal] = coefficients.get(literal, 0) + weight
+    coefficients, constant = by_variable(terms)
     return Expression(tuple((c, v) for v, c in coefficients.items() if c), constant)
 
 

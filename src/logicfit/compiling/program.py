@@ -27,6 +27,17 @@ def holds(literal: int, solution: Solution) -> bool:
     return (abs(literal) in solution) == (literal > 0)
 
 
+def by_variable(terms: Iterable[tuple[int, int]]) -> tuple[dict[int, int], int]:
+    """(weight, literal) pairs as each variable's coefficient and a constant: -v is 1 - v."""
+    coefficients: dict[int, int] = {}
+    constant = 0
+    for weight, literal in terms:
+        if literal < 0:
+            constant, weight, literal = constant + weight, -weight, -literal
+        coefficients[literal] = coefficients.get(literal, 0) + weight
+    return coefficients, constant
+
+
 class Definition(NamedTuple):
     """A variable that equals the AND or the OR of literals of lower-numbered variables."""
 
@@ -58,12 +69,7 @@ class Sum(NamedTuple):
     @staticmethod
     def of(terms: Iterable[tuple[int, int]]) -> tuple[Sum, int]:
         """Any (weight, literal) pairs, as a Sum and the constant that must be added to it."""
-        weights: dict[int, int] = {}
-        constant = 0
-        for weight, literal in terms:
-            if literal < 0:
-                constant, weight, literal = constant + weight, -weight, -literal
-            weights[literal] = weights.get(literal, 0) + weight
+        weights, constant = by_variable(terms)
         constant += sum(weight for weight in weights.values() if weight < 0)
         return Sum(tuple((w, v) if w > 0 else (-w, -v) for v, w in weights.items() if w)), constant
 

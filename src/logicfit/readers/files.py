@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple, TypeAlias
 
 from logicfit.errors import InputError
@@ -44,15 +44,6 @@ def load(path: FilePath, megabytes: int, lines: int) -> File:
     if max(content.count(b"\n"), content.count(b"\r")) > lines:
         raise InputError(f"{name}: the file is longer than the limit of {lines:,} lines")
     return File(name, content)
-
-
-def refuse_overwriting(outputs: Iterable[FilePath], inputs: Iterable[object]) -> None:
-    """Raise if an output is, under any name, one of those inputs that are files."""
-    paths = [os.path.expanduser(path) for path in inputs if isinstance(path, str | os.PathLike)]
-    for output in filter(os.path.exists, map(os.path.realpath, outputs)):
-        for path in filter(os.path.exists, paths):
-            if os.path.samefile(output, path):
-                raise InputError(f"--out would overwrite the input {path}. Choose another name")
 
 
 def read_lines(source: FilePath | File) -> Iterator[str]:

@@ -14,7 +14,7 @@ from logicfit.analyses.designs.results import Designs
 from logicfit.analyses.strategies.results import Strategies
 from logicfit.analyses.validation import CrossValidation
 from logicfit.errors import InputError
-from logicfit.readers.files import FilePath, refuse_overwriting
+from logicfit.readers.files import FilePath
 from logicfit.readers.messages import count, listing
 from logicfit.reporting.followups import add_followups
 from logicfit.reporting.sections import Draft, add_family
@@ -23,7 +23,7 @@ from logicfit.reporting.wording import chain, number, percent, rule, term
 from logicfit.result import Result
 from logicfit.solving.backend import start_run
 from logicfit.storage import FILES, read_result
-from logicfit.writers.files import atomic
+from logicfit.writers.files import atomic, refuse_overwriting
 
 BEHAVIOR_SECONDS = 5
 

@@ -13,6 +13,7 @@ from logicfit.compiling.settings import amount, whole_number
 from logicfit.errors import LogicfitError
 
 _LONGEST = 1e9
+_REPORT_EVERY = 0.25
 
 REASONS = {
     "time-limit": "the time limit ended the search",
@@ -77,14 +78,32 @@ class Run:
             raise Stopped
 
 
-def start_run(time_limit: float | None = None, threads: int = 1, seed: int = 0) -> Run:
-    """A run whose time starts now, from a user's arguments."""
+def start_run(
+    time_limit: float | None = None,
+    threads: int = 1,
+    seed: int = 0,
+    report: Callable[[], None] | None = None,
+) -> Run:
+    """A run whose time starts now, from a user's arguments. It reports a few times a second."""
     seconds = None if time_limit is None else float(amount("time_limit", time_limit))
     return Run(
         None if seconds is None else time.monotonic() + min(seconds, _LONGEST),
         whole_number("threads", threads, 1),
         whole_number("seed", seed, 0),
+        tick=_paced(report) if report else _ignore,
     )
+
+
+def _paced(report: Callable[[], None]) -> Callable[[], None]:
+    due = time.monotonic() + _REPORT_EVERY
+
+    def tick() -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            report()
+            due = time.monotonic() + _REPORT_EVERY
+
+    return tick
 
 
 class Backend(ABC):

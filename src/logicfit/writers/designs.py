@@ -30,8 +30,7 @@ def write_designs(found: Designs, file: TextIO) -> None:
     writer.writerow(
         [
             "id",
-            *(f"TR:{name}" for name in setup.stimuli),
-            *(f"TR:{name}i" for name in setup.inhibitors),
+            *setup.headers,
             *(f"DIF:{name}" for name in setup.readouts),
             "pairs",
         ]

@@ -39,6 +39,7 @@ def design(
     time_limit: float | None = None,
     threads: int = 1,
     seed: int = 0,
+    progress: Callable[[Design | None, int], None] | None = None,
 ) -> Designs:
     """Find all optimal sets of experiments that tell every pair of a family's behaviors apart.
 
@@ -56,6 +57,8 @@ def design(
         relax: Where no design tells all pairs apart, find those that tell the most apart.
         max_designs: Stop past this many optimal designs. 0 sets no limit.
         time_limit: Seconds, counted from when the files have been read.
+        progress: Called a few times a second with the best design so far, and the number of
+            designs proved optimal.
 
     Raises:
         InputError: An input or an argument cannot be used.
@@ -68,9 +71,15 @@ def design(
     opened = perf_counter()
     family = _read(networks, setup)
     listed = None if allowed is None else read_conditions(allowed, family.setup)
-    run = start_run(time_limit, threads, seed)
+    planner: Planner | None = None
+
+    def report() -> None:
+        if progress:
+            progress(*((planner.best, len(planner.optima)) if planner else (None, 0)))
+
+    run = start_run(time_limit, threads, seed, report)
     started = perf_counter()
-    behaviors = planner = stopped = None
+    behaviors = stopped = None
     try:
         behaviors = _behaviors(family, run.check)
         models = [behavior.model for behavior in behaviors]

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import compress
+from itertools import chain, compress
 from math import comb
 
 from logicfit.analyses.designs.results import Design, Experiment, alike, pairs_within
-from logicfit.values.bits import pack, unpack
+from logicfit.values.bits import unpack
 from logicfit.values.dataset import Condition, Setup
 from logicfit.values.model import Model
+from logicfit.values.simulation import Plate
 
 
 class Scorer:
@@ -32,25 +33,22 @@ class Scorer:
         """Simulate the conditions that are new. Many at once take little longer than one."""
         if not (new := [c for c in dict.fromkeys(conditions) if c not in self._seen]):
             return
-        setup, split, true = self._setup, len(self._setup.stimuli), (1 << len(new)) - 1
-        cues = list(map(pack, zip(*new, strict=True)))
-        stimuli = dict(zip(setup.stimuli, cues[:split], strict=True))
-        inhibitors = dict(zip(setup.inhibitors, cues[split:], strict=True))
-        values = [model.propagate(stimuli, inhibitors, 0, true) for model in self._models]
-        table = b"".join(unpack(v.get(r, 0), len(new)) for v in values for r in setup.readouts)
+        setup, split = self._setup, len(self._setup.stimuli)
+        vectors = chain.from_iterable(map(Plate(setup, new).readouts, self._models))
+        table, models = b"".join(unpack(vector, len(new)) for vector in vectors), len(self._models)
         width = len(setup.readouts)
         for at, condition in enumerate(new):
             cells = table[at :: len(new)]
             on = (cells[readout::width].count(1) for readout in range(width))
             first: dict[bytes, int] = {}
             labels = [
-                first.setdefault(cells[n * width : (n + 1) * width], n) for n in range(len(values))
+                first.setdefault(cells[n * width : (n + 1) * width], n) for n in range(models)
             ]
             experiment = Experiment(
                 condition,
                 tuple(compress(setup.stimuli, condition)),
                 tuple(compress(setup.inhibitors, condition[split:])),
-                {r: n * (len(values) - n) for r, n in zip(setup.readouts, on, strict=True)},
+                {r: n * (models - n) for r, n in zip(setup.readouts, on, strict=True)},
                 self._pairs - pairs_within(alike(labels)),
             )
             self._seen[condition] = experiment, labels

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from time import perf_counter
@@ -38,6 +38,7 @@ def control(
     time_limit: float | None = None,
     threads: int = 1,
     seed: int = 0,
+    progress: Callable[[int], None] | None = None,
 ) -> Strategies:
     """Find all subset-minimal sets of forced values that reach the goals in every model.
 
@@ -51,6 +52,7 @@ def control(
         allow_constraints: Constraint nodes may be forced too, which overrides their constraints.
         allow_goals: Goal nodes may be forced too.
         time_limit: Seconds, counted from when the files have been read.
+        progress: Called a few times a second with the number of strategies found.
 
     Raises:
         InputError: An input or an argument cannot be used.
@@ -60,11 +62,12 @@ def control(
     solver = get_backend(backend, options)
     opened = perf_counter()
     family, cases = read_control_inputs(networks, scenarios)
-    run = start_run(time_limit, threads, seed)
+    found: list[tuple[Fact, ...]] = []
+    run = start_run(time_limit, threads, seed, (lambda: progress(len(found))) if progress else None)
     started = perf_counter()
     spared = {node for case in cases for node in case.constraints if not allow_constraints}
     spared |= {node for case in cases for node in case.goals if not allow_goals}
-    found, stopped = [], None
+    stopped = None
     try:
         for strategy in _minimal(family, cases, spared, size, solver, run):
             found.append(strategy)
