@@ -10,12 +10,12 @@ from typing import Any
 import clingo
 
 from logicfit import Backend, InputError, Program, Run, Solution, Stopped, hookimpl
-from logicfit.compiling.program import Bound
 from logicfit.solving.checking import checked
 from logicfit.solving.cores import tighten
 from logicfit.writers.asp import MAX_INTEGER, asp_text
 from logicfit_backends import aspif
-from logicfit_backends.clingo_runs import TICK, VERSION, answers, check_strategy, control
+from logicfit_backends.clingo_cores import Session
+from logicfit_backends.clingo_runs import VERSION, answers, check_strategy, control
 
 STAGES = (
     ("usc,oll,0", "no", "100"),
@@ -94,7 +94,7 @@ class Asp(Backend):
             ranked = []
         others = tuple(bound for bound in program.bounds if bound not in ranked)
         solver = self._solver(replace(program, objectives=(), bounds=others), run)
-        session = _Session(solver, run, program.variables)
+        session = Session(solver, run, program.variables)
         for bound in ranked:
             session.require(tighten(bound, session))
         yield from answers(solver, run, _numbers)
@@ -108,41 +108,6 @@ class Asp(Backend):
             solver.add(f"{asp_text(program)}#show V : holds(V), V = 1..{reported}.")
             solver.ground()
         return solver
-
-
-@dataclass
-class _Session:
-    """A loaded program, to which bounds are added as cores rewrite them."""
-
-    solver: clingo.Control
-    run: Run
-    variables: int
-
-    def refute(self, false: Sequence[int]) -> Sequence[int] | None:
-        assumed = [-literal for literal in false]
-        with self.solver.solve(assumed, yield_=True, async_=True) as handle:
-            while not handle.wait(TICK):
-                self.run.check()
-            self.run.check()
-            if handle.model() is not None:
-                return None
-            if not handle.get().unsatisfiable:
-                raise Stopped("solver")
-            return [-literal for literal in handle.core()]
-
-    def at_least(self, count: int, literals: Sequence[int]) -> int:
-        self.variables += 1
-        with self.solver.backend() as rules:
-            rules.add_weight_rule([self.variables], count, [(literal, 1) for literal in literals])
-        return self.variables
-
-    def require(self, bound: Bound) -> None:
-        terms = [(literal, min(weight, bound.limit + 1)) for weight, literal in bound.total.terms]
-        with self.solver.backend() as rules:
-            if bound.limit < 0:
-                rules.add_rule([])
-            elif bound.limit < bound.total.most:
-                rules.add_weight_rule([], bound.limit + 1, terms)
 
 
 def _numbers(symbols: Sequence[clingo.Symbol]) -> Solution:

@@ -1,13 +1,15 @@
-"""Sums over equivalent atoms, which clingo's own equivalence preprocessing gets wrong."""
-
 from random import Random
 
 import pytest
 
 from logicfit import Dataset, Network, Program, Run, Settings, Setup, Sum
 from logicfit.compiling.program import Bound, Definition
+from logicfit.solving import cores
 from logicfit.solving.plugins import get_backend
 from logicfit.testing import Instance, all_solutions, assert_matches_oracle
+from logicfit_backends import aspif
+from logicfit_backends.clingo_cores import Session
+from logicfit_backends.clingo_runs import control
 
 
 def test_reference_keeps_to_a_limit_on_two_observations_that_always_agree():
@@ -22,7 +24,7 @@ def test_reference_keeps_to_a_limit_on_two_observations_that_always_agree():
 
 
 def equivalences(seed):
-    """A bound on variables that are false or copies of three free ones."""
+    """A bound on copies of three variables, which clingo's equivalence preprocessing gets wrong."""
     random = Random(seed)
 
     def literal(below):
@@ -42,4 +44,27 @@ def equivalences(seed):
 def test_asp_keeps_to_a_bound_on_equivalent_variables(source):
     backend = get_backend("asp", {"input": source})
     for program in map(equivalences, range(400)):
+        assert set(backend.enumerate(program, Run())) == set(all_solutions(program))
+
+
+def test_a_core_that_propagation_finds_holds_no_bystander():
+    aspif.load(solver := control(Run()), Program(50, clauses=((1, 25, 50),)), (), Run())
+    session = Session(solver, Run(), 50)
+    assert session.refute(range(1, 51)) == [1, 25, 50]
+    assert session.refute(range(2, 51)) is None
+
+
+@pytest.mark.parametrize("loose", [0, cores._LOOSE])
+def test_a_bound_rewritten_by_its_cores_has_the_same_solutions(loose, monkeypatch):
+    monkeypatch.setattr(cores, "_LOOSE", loose)
+    backend, numbers = get_backend("asp"), range(1, 10)
+    for random in map(Random, range(100)):
+        clauses = tuple(
+            tuple(v * random.choice((1, 1, 1, -1)) for v in random.sample(numbers, size))
+            for size in random.choices((2, 3, 5), k=12)
+        )
+        total = Sum(tuple((random.randint(1, 20), v) for v in numbers))
+        whole = Program(9, clauses=clauses, objectives=(total,), shown=tuple(numbers))
+        least = min(map(total.value, all_solutions(whole)), default=0)
+        program = whole.within(least + random.randint(-1, 20))
         assert set(backend.enumerate(program, Run())) == set(all_solutions(program))

@@ -13,12 +13,21 @@ from typing import NamedTuple, Protocol
 
 from logicfit.compiling.program import Bound, Sum
 
+_LOOSE = 12
+"""The size past which a core is worth shrinking, which takes a solve for each literal."""
+
 
 class Incremental(Protocol):
     """A solver that holds a program, takes additions, and solves under assumptions."""
 
-    def refute(self, false: Sequence[int]) -> Sequence[int] | None:
-        """Some of these literals that cannot all be false. None if all of them can."""
+    def refute(self, false: Sequence[int], briefly: bool = False) -> Sequence[int] | None:
+        """Some of these literals that cannot all be false. None if all of them can.
+
+        An attempt made `briefly` also gives None where it cannot soon tell.
+        """
+
+    def forbid(self, literals: Sequence[int]) -> None:
+        """Make these literals false for good."""
 
     def at_least(self, count: int, literals: Sequence[int]) -> int:
         """A new variable that is true exactly where at least `count` of the literals are."""
@@ -38,6 +47,7 @@ def tighten(bound: Bound, solver: Incremental) -> Bound:
     limit = bound.limit
     counts: dict[int, _Count] = {}
     due: list[_Count] = []
+    barred: set[int] = set()
 
     def charge(count: _Count) -> int:
         literal = solver.at_least(count.true, count.core)
@@ -47,13 +57,17 @@ def tighten(bound: Bound, solver: Incremental) -> Bound:
     # Heavy literals first, as their cores move the limit most.
     level = max(weights.values(), default=0)
     while level and limit >= 0:
-        core = solver.refute([literal for literal, weight in weights.items() if weight >= level])
+        # A literal that outweighs the limit is in no solution, and cores are smaller without it.
+        if heavy := [v for v, weight in weights.items() if weight > limit and v not in barred]:
+            solver.forbid(heavy)
+            barred.update(heavy)
+        core = solver.refute([v for v, weight in weights.items() if level <= weight <= limit])
         if core is None:
             if not due:
                 level = min(level // 2, max((w for w in weights.values() if w < level), default=0))
             counts |= {charge(count): count for count in due if count.true <= len(count.core)}
             due.clear()
-        elif not (core := _minimal(core, solver)):
+        elif not (core := _shrunk(core, solver) if len(core) > _LOOSE else core):
             limit = -1
         else:
             least = min(map(weights.__getitem__, core))
@@ -70,13 +84,13 @@ def tighten(bound: Bound, solver: Incremental) -> Bound:
     return Bound(Sum(tuple((w, literal) for literal, w in weights.items() if w)), limit)
 
 
-def _minimal(core: Sequence[int], solver: Incremental) -> list[int]:
-    """A core within this one with no literal to spare. Loose cores make later ones far harder."""
+def _shrunk(core: Sequence[int], solver: Incremental) -> Sequence[int]:
+    """The core without the literals that it can plainly spare, which makes later ones easier."""
     needed: list[int] = []
     doubtful = list(core)
     while doubtful:
         literal = doubtful.pop()
-        if (smaller := solver.refute([*needed, *doubtful[::-1]])) is None:
+        if (smaller := solver.refute([*needed, *doubtful], briefly=True)) is None:
             needed.append(literal)
         else:
             kept = set(smaller)
