@@ -84,8 +84,8 @@ class Expander:
         moves = [self._moves_of(at, *demand, slack, check) for at, demand in enumerate(demands)]
         vertices: dict[_Vertex, int] = {(0, 0, 0, 0, ()): 0}
         layers = []
-        for at, offered in enumerate(moves):
-            layer, vertices = self._advance(at, vertices, offered, slack, check)
+        for at, (offered, usable) in enumerate(zip(moves, _usable(moves, slack), strict=True)):
+            layer, vertices = self._advance(at, vertices, offered, usable, check)
             layers.append(layer)
         diagram = Diagram(_without_dead_ends(layers), [least + extra for extra, *_ in vertices])
         if self._room > 0:
@@ -145,12 +145,12 @@ class Expander:
         at: int,
         vertices: dict[_Vertex, int],
         moves: Sequence[_Move],
-        slack: int,
+        usable: Sequence[int],
         check: Callable[[], None],
     ) -> tuple[Layer, dict[_Vertex, int]]:
         """One layer's arcs, and the vertices that they lead to."""
         bit, awaited = 1 << at, self._awaited[at]
-        later = -2 * bit
+        later, slack = -2 * bit, len(usable) - 1
         following: dict[_Vertex, int] = {}
         layer = []
         for (spent, owing, barred, in_use, depending), number in vertices.items():
@@ -164,7 +164,7 @@ class Expander:
                 if uses & barred or (bars and in_use & bit):
                     continue
                 still_owing = owing & ~uses | (bit if owes and not in_use & bit else 0)
-                if still_owing & ~awaited:
+                if still_owing & ~(wanted := usable[slack - spent - extra]):
                     continue
                 depends = depending
                 if depending or behind & later:
@@ -178,11 +178,24 @@ class Expander:
                     depends = tuple(
                         (n, ns) for n, ns in [*joined, (bit, ahead)] if ns and n & awaited
                     )
-                still_barred = (barred | bit if bars else barred) & awaited
+                still_barred = (barred | bit if bars else barred) & wanted
                 vertex = spent + extra, still_owing, still_barred, (in_use | uses) & later, depends
                 arcs.append((options, following.setdefault(vertex, len(following))))
             layer.append(arcs)
         return layer, following
+
+
+def _usable(moves: Sequence[Sequence[_Move]], slack: int) -> list[list[int]]:
+    """After each layer, and for each slack left, the nodes that some later move could put in use."""
+    rows, row = [], [0] * (slack + 1)
+    for offered in reversed(moves):
+        rows.append(row)
+        row = row.copy()
+        for extra, uses, *_ in offered:
+            while extra <= slack and uses & ~row[extra]:
+                row[extra] |= uses
+                extra += 1
+    return rows[::-1]
 
 
 def _refuse_too_many(choices: int) -> None:
