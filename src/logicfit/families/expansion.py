@@ -186,7 +186,7 @@ class Expander:
 
 
 def _usable(moves: Sequence[Sequence[_Move]], slack: int) -> list[list[int]]:
-    """After each layer, and for each slack left, the nodes that some later move could put in use."""
+    """After each layer, for each slack left, the nodes that a later move could put in use."""
     rows, row = [], [0] * (slack + 1)
     for offered in reversed(moves):
         rows.append(row)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from graphlib import CycleError, TopologicalSorter
 
-from logicfit.compiling.program import Program, Solution, holds
+from logicfit.compiling.program import Program, Solution
 from logicfit.errors import CheckError
 
 
@@ -19,11 +19,11 @@ def checked(program: Program, answer: Solution) -> Solution:
     solution = frozenset(answer)
     if program.wiring:
         return program.wiring.complete(solution)
-    for variable, operator, literals in program.definitions:
-        combine = all if operator == "and" else any
-        if combine(holds(literal, solution) for literal in literals) != (variable in solution):
-            raise CheckError(f"variable {variable} is not the {operator.upper()} of {literals}")
     true = {v if v in solution else -v for v in range(1, program.variables + 1)}
+    for variable, operator, literals in program.definitions:
+        value = true.issuperset(literals) if operator == "and" else not true.isdisjoint(literals)
+        if value != (variable in solution):
+            raise CheckError(f"variable {variable} is not the {operator.upper()} of {literals}")
     for clause in program.clauses:
         if true.isdisjoint(clause):
             raise CheckError(f"the clause {clause} does not hold")
