@@ -18,8 +18,8 @@ from logicfit_backends.clingo_cores import Session
 from logicfit_backends.clingo_runs import VERSION, answers, check_strategy, control
 
 STAGES = (
-    ("usc,oll,0", "no", "100"),
-    ("usc,oll,4", "no", "6000"),
+    ("usc,oll,2", "no", "150"),
+    ("usc,oll,4", "no", "3000"),
     ("usc,oll,4", "min", "umax"),
 )
 """Strategy, core shrinking and conflict budget of each attempt. Each keeps what the last learned.
@@ -27,6 +27,9 @@ STAGES = (
 Plain cores settle most problems at once. Taking heavy weights first costs a solve for each weight,
 and minimal cores one for each literal, but each proves problems that the one before does not.
 """
+
+_LISTING = "20000"
+"""The budget of a second attempt for a strategy that proved the optimum and ran out in listing."""
 
 
 @dataclass
@@ -70,8 +73,10 @@ class Asp(Backend):
         solver = self._solver(program, run)
         options: Any = solver.configuration
         stages = STAGES if self.strategy == "staged" else ((self.strategy, "no", "umax"),)
+        attempts = list(stages if program.objectives else stages[-1:])
         given: list[Solution] = []
-        for strategy, shrink, budget in stages if program.objectives else stages[-1:]:
+        while True:
+            strategy, shrink, budget = attempts.pop(0)
             for thread in options.solver:
                 thread.opt_strategy, thread.opt_usc_shrink = strategy, shrink
             options.solve.solve_limit = budget
@@ -87,6 +92,8 @@ class Asp(Backend):
             except Stopped as stop:
                 if stop.reason != "solver" or budget == "umax":
                     raise
+            if given and not repeats:
+                attempts.insert(0, (strategy, shrink, _LISTING))
 
     def enumerate(self, program: Program, run: Run) -> Generator[Solution, None, None]:
         ranked = [bound for bound in program.bounds if bound.total in program.objectives]

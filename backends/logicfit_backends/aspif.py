@@ -47,8 +47,8 @@ def load(solver: clingo.Control, program: Program, reported: Iterable[int], run:
 
 def _constraints(program: Program) -> Iterable[str]:
     """The clauses, which are most of the text, so each length of clause is formatted in one go."""
-    variables = range(1, program.variables + 1)
-    negated = ["", *(f"-{v}" for v in variables), *map(str, reversed(variables))]
+    numbers = list(map(str, range(1, program.variables + 1)))
+    negated = ["", *map("-".__add__, numbers), *reversed(numbers)]
     for length, group in groupby(sorted(program.clauses, key=len), len):
         while clauses := list(islice(group, _BATCH)):
             form = (f"\n1 0 0 0 {length}" + " %s" * length) * len(clauses)
