@@ -19,13 +19,14 @@ from logicfit_backends.clingo_runs import VERSION, answers, check_strategy, cont
 
 STAGES = (
     ("usc,oll,2", "no", "150"),
-    ("usc,oll,4", "no", "3000"),
-    ("usc,oll,4", "min", "umax"),
+    ("usc,oll,4", "no", "1000"),
+    ("usc,oll,4", "min,1", "umax"),
 )
 """Strategy, core shrinking and conflict budget of each attempt. Each keeps what the last learned.
 
 Plain cores settle most problems at once. Taking heavy weights first costs a solve for each weight,
-and minimal cores one for each literal, but each proves problems that the one before does not.
+and shrinking cores one for each literal, but each proves problems that the one before does not.
+Each of those solves gets 2^1 conflicts: more would shrink a core little further.
 """
 
 _LISTING = "20000"
