@@ -21,6 +21,15 @@ def test_a_person_sees_what_was_read_and_the_optimum_as_rules(cli):
         assert text in ran.out
 
 
+def test_a_very_wide_node_is_named_before_the_search(cli, tmp_path):
+    names = [f"s{number}" for number in range(11)]
+    (tmp_path / "pkn.sif").write_text("".join(f"{name} 1 r\n" for name in names))
+    (tmp_path / "data.csv").write_text(f"TR:{',TR:'.join(names)},DV:r\n{'1,' * 11}1\n")
+    files = tmp_path / "pkn.sif", tmp_path / "data.csv"
+    assert "r has 11 inputs and 2,047 candidates" in cli("learn", *files).err
+    assert "slow" not in cli("learn", *files, "--length", 2).err
+
+
 def test_json_is_alone_on_standard_output(cli):
     summary = cli("learn", *FILES, "--fit", 0.05, "--count", "--behaviors", "--json").json
     assert (summary["status"], summary["complete"], summary["backend"]) == ("optimal", True, "asp")

@@ -3,6 +3,7 @@ from itertools import islice
 import pytest
 
 from logicfit import Backend, learn
+from logicfit.compiling.lowering import outline
 from logicfit.compiling.problem import compile_problem
 from logicfit.families import fallback
 from logicfit.families.climbing import climb
@@ -39,7 +40,8 @@ def test_a_solver_that_finds_nothing_in_time_still_leaves_a_good_model():
     assert result.error < result.problem.costs.constant
 
 
-def test_a_program_too_large_to_load_in_time_is_left_to_local_search(monkeypatch):
+@pytest.mark.parametrize("speed", [("_LOADING", 10**6), ("_FASTEST", 1)])
+def test_a_program_too_large_to_build_or_load_in_time_is_left_to_local_search(monkeypatch, speed):
     class Unstoppable(Backend):
         name = "unstoppable"
 
@@ -47,7 +49,19 @@ def test_a_program_too_large_to_load_in_time_is_left_to_local_search(monkeypatch
             pytest.fail("the solver was started")
 
     monkeypatch.setattr(fallback, "_LARGE", 0)
-    monkeypatch.setattr(fallback, "_LOADING", 10**6)
+    monkeypatch.setattr(fallback, *speed)
     made = generate(noise=0.3, seed=3)
     result = learn(made.network, made.dataset, backend=Unstoppable(), time_limit=0.6)
     assert (result.status, result.complete, result.stopped) == ("feasible", False, "time-limit")
+    assert result.bound <= learn(made.network, made.dataset).error <= result.error
+
+
+@pytest.mark.parametrize("seed", range(5000, 5030))
+def test_an_outline_scores_every_model_as_the_oracle_does(seed):
+    instance = random_instance(seed, 200)
+    program = outline(compile_problem(instance.network, instance.dataset, instance.settings))
+    wiring, problem = program.wiring, program.problem
+    for gates, score in instance.oracle().models.items():
+        solution = wiring.complete(frozenset(problem.candidates.index(g) + 1 for g in gates))
+        cost, size = program.values(solution)
+        assert (problem.reported(wiring.error(cost)), size) == score

@@ -22,6 +22,8 @@ from logicfit.result import Result
 from logicfit.solving.backend import Stopped
 from logicfit.writers.files import prepare_folder
 
+_WIDE = 2000
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
@@ -102,6 +104,15 @@ def announce(inputs: Inputs, problem: Problem) -> None:
         file=sys.stderr,
     )
     notify(inputs.notices)
+    for node in problem.nodes:
+        if len(node.gates) > _WIDE:
+            other = ", and so may --compress none" if used != read else ""
+            notify(
+                [
+                    f"{node.name} has {len(node.inputs)} inputs and {len(node.gates):,} candidates,"
+                    f" which can make the search slow. --length helps{other}"
+                ]
+            )
 
 
 def _so_far(progress: Progress) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from math import gcd
+from math import gcd, inf
 
 from logicfit.compiling import presolve
 from logicfit.compiling.covers import Alike, Covers
@@ -18,18 +18,26 @@ MAX_CLAUSES = 20_000_000
 _OPEN = 2
 
 
-def lower(problem: Problem) -> Program:
+class TooLarge(Exception):
+    """The program would have more clauses than its caller has time for."""
+
+
+def lower(problem: Problem, most: float = inf) -> Program:
     """The Program whose solutions are the problem's trimmed models, ranked by error, then size.
 
     A model is *trimmed* if every gate has a path to a readout. Trimming keeps a model's error and
     does not add to its size. The shown variables are the states, so enumeration gives one model
     for each *group*: the models that, once trimmed, give every node the same vector.
+
+    Raises:
+        InputError: It would pass `MAX_CLAUSES`.
+        TooLarge: It would have more than about `most` clauses.
     """
     builder = Builder(len(problem.candidates))
     nodes, numbers = problem.nodes, presolve.states(problem)
     covers = [Covers(builder, node) for node in nodes]
     sorts = [_sort_states(node, own, numbers) for node, own in zip(nodes, numbers, strict=True)]
-    _refuse_too_large(covers, sorts)
+    _refuse_too_large(covers, sorts, most)
     for cover in covers:
         cover.forbid_redundancy()
     uses = _uses(builder, problem)
@@ -52,6 +60,20 @@ def lower(problem: Problem) -> Program:
                 first, *sources = (list(map(row.__getitem__, alike.conditions)) for row in rows)
                 cover.tie(alike, first, sources)
 
+    return _ranked(builder, problem, variables)
+
+
+def outline(problem: Problem) -> Program:
+    """A Program that scores models as `lower`'s does. It costs little, and no solver can use it."""
+    builder = Builder(len(problem.candidates), clauses=[()])
+    variables = []
+    for own in presolve.states(problem):
+        table = {state: builder.variable() if state > ON else 0 for state in sorted(set(own))}
+        variables.append(tuple(map(table.__getitem__, own)))
+    return _ranked(builder, problem, variables)
+
+
+def _ranked(builder: Builder, problem: Problem, variables: Sequence[tuple[int, ...]]) -> Program:
     error, base, unit = _error(problem, variables)
     size = Sum(tuple((len(g.inputs), number) for number, g in enumerate(problem.candidates, 1)))
     shown = sorted(set().union(*variables) - {0})
@@ -81,7 +103,9 @@ def _sort_states(node: Node, own: Sequence[int], numbers: Sequence[Sequence[int]
     ]
 
 
-def _refuse_too_large(covers: Sequence[Covers], sorts: Sequence[Sequence[Alike]]) -> None:
+def _refuse_too_large(
+    covers: Sequence[Covers], sorts: Sequence[Sequence[Alike]], most: float
+) -> None:
     sizes = [sum(map(c.clauses_for, alikes)) for c, alikes in zip(covers, sorts, strict=True)]
     if sum(sizes) > MAX_CLAUSES:
         worst = covers[sizes.index(max(sizes))].node
@@ -90,6 +114,8 @@ def _refuse_too_large(covers: Sequence[Covers], sorts: Sequence[Sequence[Alike]]
             f" The most are for {worst.name}, which has {len(worst.inputs)} inputs. Use a small"
             " --length, a smaller network or fewer conditions"
         )
+    if sum(sizes) > most:
+        raise TooLarge
 
 
 def _uses(builder: Builder, problem: Problem) -> Callable[[int, int], int]:

@@ -6,8 +6,13 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from math import inf
+from typing import NoReturn
 
+from logicfit.compiling.lowering import TooLarge, lower, outline
+from logicfit.compiling.problem import Problem
+from logicfit.compiling.program import Program
 from logicfit.compiling.wiring import Wiring
+from logicfit.solving.backend import Run
 from logicfit.solving.search import Search
 from logicfit.values.bits import members
 
@@ -18,6 +23,24 @@ _LARGE = 500_000
 """Clauses from which a solver's loading, which cannot be stopped, takes seconds."""
 _LOADING = 10
 """About how many times longer that takes than the lowering did."""
+
+_FASTEST = 500_000
+"""The clauses a second that even a fast machine does not lower and load."""
+
+
+def lower_in_time(problem: Problem, run: Run) -> tuple[Program, bool]:
+    """The problem's program, and whether a solver could load it before the deadline."""
+    started = time.process_time()
+    try:
+        program = lower(problem, max(_LARGE, _FASTEST * _left(run)))
+    except TooLarge:
+        return outline(problem), False
+    loading = _LOADING * (time.process_time() - started)
+    return program, len(program.clauses) <= _LARGE or loading <= _left(run)
+
+
+def _left(run: Run) -> float:
+    return inf if (seconds := run.remaining) is None else seconds
 
 
 class Fallback:
@@ -31,15 +54,11 @@ class Fallback:
         if (seconds := search.run.remaining) is not None and seconds > _BRIEFLY:
             self._due = self._started + seconds - min(seconds / 4, _LONGEST)
 
-    def before(self, lowering: float) -> None:
-        """Take all the time, if the solver could not even load the program in it."""
-        run = self.search.run
-        if len(self.search.program.clauses) > _LARGE and (
-            run.remaining is not None and run.remaining < _LOADING * lowering
-        ):
-            while True:
-                self._spend(_SLICE)
-                run.check()
+    def instead(self) -> NoReturn:
+        """Take all the time, and then raise `Stopped`."""
+        while True:
+            self._spend(_SLICE)
+            self.search.run.check()
 
     def meanwhile(self) -> None:
         """Near the deadline, take half of the time spent waiting for the solver."""

@@ -9,11 +9,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import floor
 
-from logicfit.compiling.lowering import lower
 from logicfit.compiling.problem import Problem
 from logicfit.compiling.program import Solution
 from logicfit.errors import CheckError
-from logicfit.families.fallback import Fallback
+from logicfit.families.fallback import Fallback, lower_in_time
 from logicfit.families.groups import Groups
 from logicfit.solving.backend import Backend, Run, Stopped, reason_of
 from logicfit.solving.search import Search
@@ -36,9 +35,7 @@ class Finder:
     optimized: float | None = None
 
     def __post_init__(self) -> None:
-        started = time.process_time()
-        program = lower(self.problem)
-        self._lowering = time.process_time() - started
+        program, self._loadable = lower_in_time(self.problem, self.run)
         assert program.wiring
         self.wiring = program.wiring
         if self.backend.direct:
@@ -62,7 +59,8 @@ class Finder:
     def find(self, one: bool, max_models: int) -> None:
         """Search until the family is whole, or a limit or Ctrl-C ends it."""
         try:
-            self._fallback.before(self._lowering)
+            if not self._loadable:
+                self._fallback.instead()
             with closing(self._solutions(one)) as solutions:
                 self._collect(solutions, one, max_models)
         except (Stopped, KeyboardInterrupt) as stop:
