@@ -141,3 +141,9 @@ def test_column_order_remarks_and_missing_scores_change_nothing(tmp_path):
     family = read_family(tmp_path / "networks.csv", Setup(("a",), (), ("c",)))
     assert list(map(str, family.candidates)) == ["b<-a", "c<-b"]
     assert (repr(family[0]), family[0].mse) == ("Model(c<-b)", None)
+
+
+def test_a_behavior_keeps_its_exact_number_of_models(tmp_path):
+    (path := tmp_path / "behaviors.csv").write_text(f"r<-a,networks\n1,{10**20 + 1}\n")
+    (behavior,) = read_family(path, Setup(("a",), (), ("r",))).behaviors()
+    assert behavior.models == 10**20 + 1

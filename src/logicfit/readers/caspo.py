@@ -20,6 +20,7 @@ from logicfit.values.model import Gate
 
 SetupSource: TypeAlias = FilePath | Setup | Mapping[str, Any]
 _SCORES = ("mse", "networks")
+_COUNT = re.compile(r"[0-9]{1,4000}")
 _REMARK = re.compile(r"[\w :]*")
 
 
@@ -89,7 +90,9 @@ def _rows(table: Table, columns: list[int], scores: dict[str, int]) -> Iterator[
     def score(name: str) -> float | None:
         if name not in scores or cells[scores[name]].lower() in MISSING:
             return None
-        return _number(table, line, scores[name], cells)
+        # A behavior can stand for more models than a float counts exactly.
+        whole = name == "networks" and _COUNT.fullmatch(cells[scores[name]])
+        return int(whole[0]) if whole else _number(table, line, scores[name], cells)
 
     for line, cells in table.rows:
         flags = list(map(cells.__getitem__, columns))
