@@ -1,10 +1,10 @@
-import csv
 import random
 from functools import cache, reduce
 from itertools import combinations, product
 from operator import or_
 
 import pytest
+from tables import rows
 
 import logicfit
 from logicfit import CheckError, Family, InputError, Model, Setup, Stopped
@@ -140,11 +140,6 @@ def test_presolve_keeps_just_the_sets_of_the_largest_unions():
             expected = {some for choice in choices if union(choice) == most for some in choice}
             assert budget.contenders(sets, size, lambda: None) == expected
     assert tight > 100
-
-
-def rows(path):
-    with open(path) as file:
-        return sorted(sorted(row.items()) for row in csv.DictReader(file))
 
 
 @pytest.mark.parametrize("backend", BACKENDS)

@@ -1,9 +1,9 @@
-import csv
 import random
 from functools import cache
 from itertools import product
 
 import pytest
+from tables import rows
 
 import logicfit
 from logicfit import CheckError, Family, InputError, Model, Scenario, Setup, Stopped
@@ -123,11 +123,6 @@ def test_a_node_with_no_gate_is_unknown_rather_than_off():
     assert logicfit.control(family("g<-a"), Scenario({}, {"g": -1})).strategies == ({"a": -1},)
 
 
-def table(path):
-    with open(path) as file:
-        return sorted(sorted(row.items()) for row in csv.DictReader(file))
-
-
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_liver_has_caspos_thirty_strategies(shared, cli, tmp_path, backend):
     liver = shared / "data/liver"
@@ -135,7 +130,7 @@ def test_liver_has_caspos_thirty_strategies(shared, cli, tmp_path, backend):
     ran = cli("control", *inputs, "--backend", backend, "--out", tmp_path, "--json")
     assert (ran.status, ran.json["strategies"], ran.json["complete"]) == (0, 30, True)
     for name in "strategies.csv", "stats-strategies.csv":
-        assert table(tmp_path / name) == table(liver / "caspo" / name)
+        assert rows(tmp_path / name) == rows(liver / "caspo" / name)
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from logicfit.analyses.strategies.finding import read_control_inputs
 from logicfit.families.stored import FamilySource
 from logicfit.readers.caspo import SetupSource
 from logicfit.readers.conditions import ConditionSource, read_conditions
+from logicfit.readers.messages import switched
 from logicfit.readers.scenarios import ScenarioSource
 from logicfit_compare.crosscheck.entrants import Backends, Contest, Entrant, entrants
 from logicfit_compare.crosscheck.verdicts import Comparison
@@ -141,7 +142,7 @@ def compare_control(
         flaw = None if verdict.minimal else "is not minimal" if verdict.works else "misses a goal"
         if 0 < size < len(forced) or spared.intersection(dict(forced)):
             flaw = "is outside the limits"
-        return _Checked(flaw, (), [f"{node} {'on' if s > 0 else 'off'}" for node, s in forced])
+        return _Checked(flaw, (), [switched(node, sign) for node, sign in forced])
 
     claims = {
         label: _Claim([tuple(sorted(s.items())) for s in found.strategies], False, found.complete)

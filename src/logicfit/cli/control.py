@@ -10,7 +10,7 @@ from logicfit.analyses.strategies.results import Strategies
 from logicfit.cli import settings
 from logicfit.cli.output import add_json_option, conclude, notify, show, state, warn_if_incomplete
 from logicfit.cli.progress import progress_line
-from logicfit.readers.messages import count
+from logicfit.readers.messages import count, switched
 from logicfit.writers.files import prepare_folder
 from logicfit.writers.strategies import FILES, save_strategies
 
@@ -76,7 +76,7 @@ def _lines(found: Strategies) -> Iterator[str]:
         advice = f" Try {' or '.join(wider)}." if wider else ""
         yield f"No set of forced values reaches every goal in every model.{advice}"
     for strategy in found.strategies[:_SHOWN]:
-        values = (f"{node} {'on' if sign > 0 else 'off'}" for node, sign in strategy.items())
+        values = (switched(node, sign) for node, sign in strategy.items())
         yield f"  {len(strategy):>4}  {', '.join(values) or 'nothing: the goals are already met'}"
     if total > _SHOWN:
         yield f"  and {total - _SHOWN:,} more, which --out and --json list"

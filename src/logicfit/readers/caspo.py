@@ -16,7 +16,7 @@ from logicfit.readers.numbers import MISSING
 from logicfit.readers.table import Table, TableSource, read_table
 from logicfit.values.dataset import Setup
 from logicfit.values.labels import parse_label
-from logicfit.values.model import Gate
+from logicfit.values.model import Gate, nodes_of
 
 SetupSource: TypeAlias = FilePath | Setup | Mapping[str, Any]
 _SCORES = ("mse", "networks")
@@ -74,7 +74,7 @@ def read_networks(source: TableSource) -> tuple[tuple[Gate, ...], Iterator[Row]]
 
 def check_setup(gates: Sequence[Gate], setup: Setup) -> None:
     """Refuse a setup that is plainly not these gates', since every node would just stay 0."""
-    nodes = {name for gate in gates for name in (gate.target, *dict(gate.inputs))}
+    nodes = nodes_of(gates)
     named = {*setup.cues, *setup.readouts}
     spelled = {node.casefold(): node for node in nodes - named}
     for name in sorted(named - nodes):

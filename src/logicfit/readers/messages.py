@@ -17,6 +17,11 @@ def listing(items: Iterable[object], most: int = 12) -> str:
     return ", ".join(words[:most]) + more
 
 
+def switched(node: str, sign: int) -> str:
+    """Such as `ERK on` for the sign 1, or `ERK off` for -1."""
+    return f"{node} {'on' if sign > 0 else 'off'}"
+
+
 def quoted(text: object) -> str:
     """A piece of a file, cut short and with its unprintable characters spelled out."""
     spelled = repr(text)

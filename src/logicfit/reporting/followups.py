@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from logicfit.analyses.designs.finding import score_design
 from logicfit.readers.caspo import read_json
+from logicfit.readers.messages import switched
 from logicfit.readers.table import read_table
 from logicfit.reporting import charts, plans, validation
 from logicfit.reporting.sections import MOST_BARS, Draft
@@ -96,9 +97,7 @@ def _add_control(draft: Draft, result: Result, found: Mapping[str, Any]) -> None
 
 
 def _in_words(values: Mapping[str, int]) -> str:
-    return ", ".join(
-        f"{node} {'on' if sign > 0 else 'off'}" for node, sign in values.items() if sign
-    )
+    return ", ".join(switched(node, sign) for node, sign in values.items() if sign)
 
 
 def _require_same_inputs(result: Result, rows: Sequence[Row]) -> None:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from logicfit.analyses.designs.results import Design
+from logicfit.readers.messages import switched
 from logicfit.reporting.svg import BLUE, FAINT, INK, MUTED, Canvas, Figure, shade, short, text_width
 from logicfit.reporting.wording import cue_names, number, percent
 from logicfit.values.dataset import Setup
@@ -61,7 +62,7 @@ def strategies_figure(strategies: Sequence[Mapping[str, int]]) -> Figure:
     canvas, shown = Canvas(), strategies[:MOST_STRATEGIES]
     counts = Counter(fact for strategy in strategies for fact in strategy.items())
     facts = sorted({f for s in shown for f in s.items()}, key=lambda fact: (-counts[fact], fact))
-    labels = [f"{short(node)} {'on' if sign > 0 else 'off'}" for node, sign in facts]
+    labels = [switched(short(node), sign) for node, sign in facts]
     left = max(map(text_width, [*labels, "Strategy"])) + 16
     right = left + len(shown) * 26
     canvas.text(left - 10, 6, "Strategy", 12, "end", font_weight="bold")

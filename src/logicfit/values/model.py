@@ -114,6 +114,11 @@ class Model:
         return f"Model({', '.join(map(str, self))})"
 
 
+def nodes_of(gates: Iterable[Gate]) -> set[str]:
+    """The gates' targets and sources."""
+    return {name for gate in gates for name in (gate.target, *dict(gate.inputs))}
+
+
 def any_fires(gates: Iterable[Gate], values: Mapping[str, B], false: B, true: B) -> B:
     """The OR of these gates, where a node that `values` lacks is `false`."""
     value = false

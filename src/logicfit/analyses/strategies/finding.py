@@ -22,6 +22,7 @@ from logicfit.solving.plugins import get_backend
 from logicfit.solving.search import Search
 from logicfit.values.bits import members
 from logicfit.values.dataset import Setup
+from logicfit.values.model import nodes_of
 
 MAX_MODELS = 20_000_000
 
@@ -180,7 +181,7 @@ def read_control_inputs(
 
 
 def _refuse_unknown(family: Family, nodes: Collection[str]) -> None:
-    known = {name for gate in family.candidates for name in (gate.target, *dict(gate.inputs))}
+    known = nodes_of(family.candidates)
     known.update(family.setup.cues, family.setup.readouts)
     if unknown := set(nodes) - known:
         node = min(unknown)
