@@ -26,19 +26,9 @@ class Session:
 
     def refute(self, false: Sequence[int], briefly: bool = False) -> Sequence[int] | None:
         core = self._core([-literal for literal in false], _BRIEFLY if briefly else "umax")
-        if core is None or len(core) < 2:
-            return None if core is None else [-literal for literal in core]
-        # clingo traces a core only from a conflict. Where propagation has already falsified an
-        # assumption, it blames all those before it too. So the last one is made again through a
-        # stand-in, which takes two steps to reach it and which propagation cannot falsify.
-        *others, last = core
-        stand_in, step = self._atom(), self._atom()
-        with self.solver.backend() as rules:
-            rules.add_rule([stand_in, step], choice=True)
-            rules.add_rule([], [stand_in, -step])
-            rules.add_rule([], [stand_in, step, -last])
-        traced = self._core([*others, stand_in], "umax") or core
-        return [-last if literal == stand_in else -literal for literal in traced]
+        if core is None:
+            return None
+        return [-literal for literal in (self._traced(core) if len(core) > 1 else core)]
 
     def forbid(self, literals: Sequence[int]) -> None:
         with self.solver.backend() as rules:
@@ -57,6 +47,22 @@ class Session:
                 rules.add_rule([])
             elif bound.limit < bound.total.most:
                 rules.add_weight_rule([], bound.limit + 1, terms)
+
+    def _traced(self, core: Sequence[int]) -> list[int]:
+        """A core of assumptions without its bystanders.
+
+        clingo traces a core only from a conflict. Where propagation has already falsified an
+        assumption, it blames all those before it too. So the last one is made again through a
+        stand-in, which takes two steps to reach it and which propagation cannot falsify.
+        """
+        *others, last = core
+        stand_in, step = self._atom(), self._atom()
+        with self.solver.backend() as rules:
+            rules.add_rule([stand_in, step], choice=True)
+            rules.add_rule([], [stand_in, -step])
+            rules.add_rule([], [stand_in, step, -last])
+        traced = self._core([*others, stand_in], "umax") or core
+        return [last if literal == stand_in else literal for literal in traced]
 
     def _atom(self) -> int:
         self.variables += 1

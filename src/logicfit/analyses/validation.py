@@ -201,8 +201,8 @@ class CrossValidation:
             "samples": found.samples,
             "complete": found.complete,
             **_varied(found.settings),
+            "inputs": self.fingerprint,
         }
-        same["inputs"] = self.fingerprint
         return [{"mapping": label(g), **vars(one), **same} for g, one in found.support.items()]
 
     def summary(self) -> dict[str, Any]:

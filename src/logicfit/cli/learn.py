@@ -145,8 +145,10 @@ def _lines(result: Result) -> Iterator[str]:
     else:
         yield f"\nBest so far: {fit}. Not proved optimal: no error is below {figure(result.bound)}"
     yield f"\n{indent(str(best), '  ')}\n"
-    whole = "complete" if result.complete else "others were not looked for"
-    extent = state(stopped) if stopped and not result.complete else whole
+    if result.complete:
+        extent = "complete"
+    else:
+        extent = state(stopped) if stopped else "others were not looked for"
     yield f"Family: {count(result.models, 'model')}, {extent} ({result.seconds['search']:.2f} s)"
     if result.behaviors is not None:
         yield f"Behaviors: {len(result.behaviors):,}"

@@ -47,7 +47,10 @@ class Wiring:
         Raises:
             CheckError: The gates are not a model.
         """
-        selection = self.selection(solution)
+        return self.solution(self.selection(solution))
+
+    def solution(self, selection: int) -> frozenset[int]:
+        """The same for a selection of candidates."""
         true = {number + 1 for number in members(selection)}
         for states, vector in zip(self.variables, simulate(self.problem, selection), strict=True):
             if vector:

@@ -79,7 +79,9 @@ class _Climber:
         for target, source in pairwise(path):
             node = self.nodes[target]
             using = sum(1 << at for at, (other, _) in enumerate(node.inputs) if other == source)
-            gates = [inputs for inputs in self._usable(target) if inputs & using]
+            gates = [
+                inputs for inputs in self._usable(target, self._below(target)) if inputs & using
+            ]
             if gates and (target == number or not node.readout):
                 self._set(target, [node.gates[random.choice(gates[: len(node.inputs)])]])
         others = {user for node in path for user in self.users[node]}.difference(path)
@@ -91,7 +93,7 @@ class _Climber:
 
     def improve(self, number: int, random: Random) -> None:
         node, below = self.nodes[number], self._below(number)
-        if not (gates := self._usable(number)):
+        if not (gates := self._usable(number, below)):
             return
         costs = self._costs(number, below)
         if not costs.any():
@@ -120,9 +122,9 @@ class _Climber:
         if total < now and (chosen or not self.problem.settings.connected):
             self._set(number, [node.gates[inputs] for inputs in _antichain(chosen)])
 
-    def _usable(self, number: int) -> list[int]:
+    def _usable(self, number: int, below: dict[int, None]) -> list[int]:
         """The gates to try. A source below the node would close a cycle."""
-        node, below = self.nodes[number], self._below(number)
+        node = self.nodes[number]
         barred = sum(
             1 << at
             for at, (source, _) in enumerate(node.inputs)

@@ -14,7 +14,6 @@ from logicfit.compiling.program import Program
 from logicfit.compiling.wiring import Wiring
 from logicfit.solving.backend import Run
 from logicfit.solving.search import Search
-from logicfit.values.bits import members
 
 _SLICE = 0.04
 _BRIEFLY = 0.5
@@ -79,8 +78,7 @@ class Fallback:
         end = time.monotonic() + seconds
         while not self.search.proved and time.monotonic() < end:
             if (selection := next(self._steps)) is not None:
-                chosen = frozenset(number + 1 for number in members(selection))
-                self.search.note(self.wiring.complete(chosen))
+                self.search.note(self.wiring.solution(selection))
 
     def _climb(self) -> Iterator[int | None]:
         from logicfit.families.climbing import climb

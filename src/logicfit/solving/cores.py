@@ -47,7 +47,6 @@ def tighten(bound: Bound, solver: Incremental) -> Bound:
     limit = bound.limit
     counts: dict[int, _Count] = {}
     due: list[_Count] = []
-    barred: set[int] = set()
 
     def charge(count: _Count) -> int:
         literal = solver.at_least(count.true, count.core)
@@ -58,10 +57,11 @@ def tighten(bound: Bound, solver: Incremental) -> Bound:
     level = max(weights.values(), default=0)
     while level and limit >= 0:
         # A literal that outweighs the limit is in no solution, and cores are smaller without it.
-        if heavy := [v for v, weight in weights.items() if weight > limit and v not in barred]:
+        if heavy := [v for v, weight in weights.items() if weight > limit]:
             solver.forbid(heavy)
-            barred.update(heavy)
-        core = solver.refute([v for v, weight in weights.items() if level <= weight <= limit])
+            for literal in heavy:
+                del weights[literal]
+        core = solver.refute([v for v, weight in weights.items() if weight >= level])
         if core is None:
             if not due:
                 level = min(level // 2, max((w for w in weights.values() if w < level), default=0))
