@@ -10,9 +10,9 @@ from typing import Any
 import clingo
 
 from logicfit import Backend, InputError, Program, Run, Solution, Stopped, hookimpl
+from logicfit.formats.asp import MAX_INTEGER, asp_text
 from logicfit.solving.checking import checked
 from logicfit.solving.cores import tighten
-from logicfit.writers.asp import MAX_INTEGER, asp_text
 from logicfit_backends import aspif
 from logicfit_backends.clingo_cores import Session
 from logicfit_backends.clingo_runs import VERSION, answers, check_strategy, control

@@ -25,8 +25,8 @@ from logicfit import (
     Solution,
     hookimpl,
 )
-from logicfit.compiling.discretization import discretize
-from logicfit.writers.asp import MAX_INTEGER
+from logicfit.formats.asp import MAX_INTEGER
+from logicfit.problem.discretization import discretize
 from logicfit_backends.clingo_runs import VERSION, answers, check_strategy, control
 
 MAX_RULES = 1_000_000

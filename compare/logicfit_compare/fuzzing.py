@@ -11,16 +11,16 @@ from time import perf_counter
 from typing import Any
 
 from logicfit import InputError, Settings
-from logicfit.compiling.settings import whole_number
+from logicfit.arguments import whole_number
 from logicfit.executors import completed, executor
-from logicfit.readers.files import FilePath
-from logicfit.readers.messages import count, listing
+from logicfit.formats.common.reading import FilePath
+from logicfit.formats.common.writing import atomic
+from logicfit.formats.midas import write_midas
+from logicfit.formats.sif import write_sif
+from logicfit.messages import count, listing
 from logicfit.solving.backend import start_run
 from logicfit.testing.brute_force import MAX_CHOICES, all_rules, judge_of
 from logicfit.testing.instances import Instance, random_instance
-from logicfit.writers.files import atomic
-from logicfit.writers.midas import write_midas
-from logicfit.writers.sif import write_sif
 from logicfit_compare.crosscheck.entrants import ORACLE, Backends, Contest, Entrant, entrants
 from logicfit_compare.crosscheck.learning import hold
 from logicfit_compare.crosscheck.verdicts import Comparison, Fault

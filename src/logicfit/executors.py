@@ -12,7 +12,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from logicfit.compiling.settings import whole_number
+from logicfit.arguments import whole_number
 from logicfit.errors import InputError, LogicfitError
 
 Item = TypeVar("Item")

@@ -6,9 +6,9 @@ import pytest
 
 from logicfit import Dataset, Edge, Network, Settings, Setup
 from logicfit.compiling.linear import expression, to_linear
-from logicfit.compiling.lowering import lower
-from logicfit.compiling.problem import compile_problem
 from logicfit.compiling.program import holds
+from logicfit.problem.lowering import lower
+from logicfit.problem.problem import compile_problem
 from logicfit.solving.checking import within_bounds
 from logicfit.testing import random_instance
 from logicfit_backends.ilp.differences import with_differences

@@ -4,8 +4,8 @@ import subprocess
 import sys
 
 import logicfit
-from logicfit.writers.midas import write_midas
-from logicfit.writers.sif import write_sif
+from logicfit.formats.midas import write_midas
+from logicfit.formats.sif import write_sif
 from logicfit_compare import generate
 
 EXAMPLE = logicfit.example()

@@ -7,7 +7,7 @@ from installing import install, offering, run_module
 
 import logicfit
 from logicfit import InputError
-from logicfit.families.buckets import Bucket
+from logicfit.family.buckets import Bucket
 from logicfit.testing import Instance
 from logicfit.values.labels import parse_label
 from logicfit_backends.reference import Reference
@@ -143,7 +143,7 @@ def test_a_model_is_scored_again_before_it_counts_against_another(
 
 
 def test_backends_that_share_a_wrong_score_do_not_agree(files, monkeypatch):
-    error = logicfit.compiling.problem.Problem.reported
+    error = logicfit.problem.problem.Problem.reported
     monkeypatch.setattr(logicfit.Problem, "reported", lambda self, n: error(self, n) + 1)
     assert compare(*files, backends="asp,reference").culprits == ["asp", "reference"]
 

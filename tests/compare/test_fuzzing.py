@@ -7,7 +7,7 @@ import faulty_backends as faulty
 import pytest
 
 import logicfit
-from logicfit.compiling import presolve
+from logicfit.problem import presolve
 from logicfit.testing import random_instance
 from logicfit_compare import Failure, fuzz, shrink
 

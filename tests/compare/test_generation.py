@@ -6,7 +6,7 @@ from statistics import NormalDist
 import pytest
 
 from logicfit import Family, InputError, Model, Setup, learn, read_family, read_inputs
-from logicfit.compiling.candidates import candidates
+from logicfit.problem.candidates import candidates
 from logicfit.values.labels import parse_label
 from logicfit_compare import generate, recovery
 

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from logicfit import CheckError, Run, Solution, Stopped
 from logicfit.compiling.linear import Expression
-from logicfit.writers.linear import lp_lines
+from logicfit.formats.lp import lp_lines
 from logicfit_backends.ilp.processes import Child, Workspace
 from logicfit_backends.ilp.question import Question
 from logicfit_backends.stepwise import paced

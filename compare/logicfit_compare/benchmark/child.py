@@ -39,10 +39,10 @@ def _reach(folder: Path, stage: str, **columns: Any) -> None:
 
 
 def _logicfit(folder: Path, backend: str, options: dict[str, str], **job: Any) -> dict[str, Any]:
-    from logicfit.compiling.lowering import lower
-    from logicfit.learning import learn
+    from logicfit.problem.lowering import lower
     from logicfit.solving.plugins import get_backend
     from logicfit.values.digests import digest
+    from logicfit.workflows.learn.learn import learn
 
     solver = get_backend(backend, options)
     _reach(folder, "searching", version=solver.version, python=platform.python_version())

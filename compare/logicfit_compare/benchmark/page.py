@@ -7,9 +7,9 @@ from itertools import combinations
 from math import inf
 from statistics import fmean
 
-from logicfit.readers.files import FilePath
-from logicfit.readers.messages import count
-from logicfit.writers.files import atomic
+from logicfit.formats.common.reading import FilePath
+from logicfit.formats.common.writing import atomic
+from logicfit.messages import count
 from logicfit_compare.benchmark import charts, wording
 from logicfit_compare.benchmark.charts import Axis, Point
 from logicfit_compare.benchmark.results import Benchmark, Case

@@ -7,12 +7,12 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from logicfit.compiling.problem import compile_problem
+from logicfit.formats.midas import write_midas
+from logicfit.formats.sif import write_sif
+from logicfit.problem.problem import compile_problem
 from logicfit.values.model import Gate, Input, Model
 from logicfit.values.network import Network
 from logicfit.values.simulation import Plate
-from logicfit.writers.midas import write_midas
-from logicfit.writers.sif import write_sif
 from logicfit_compare.benchmark.plan import problem_settings
 from logicfit_compare.benchmark.runs import Task
 

@@ -11,11 +11,12 @@ from inspect import signature
 from pathlib import Path
 from typing import Any
 
-from logicfit.compiling.settings import Settings, amount, whole_number
+from logicfit.arguments import amount, whole_number
 from logicfit.errors import InputError
-from logicfit.readers.files import FilePath, name_of, read_lines
-from logicfit.readers.inputs import read_inputs
-from logicfit.readers.messages import listing, nearest
+from logicfit.formats.common.reading import FilePath, name_of, read_lines
+from logicfit.formats.inputs import read_inputs
+from logicfit.messages import listing, nearest
+from logicfit.problem.settings import Settings
 from logicfit.values.dataset import Dataset
 from logicfit.values.network import Network
 from logicfit_compare.generation.instances import generate

@@ -11,11 +11,11 @@ from tempfile import TemporaryDirectory
 
 from logicfit.errors import InputError
 from logicfit.executors import completed, executor
-from logicfit.readers.files import FilePath
+from logicfit.formats.common.cells import as_text
+from logicfit.formats.common.reading import FilePath
+from logicfit.formats.common.writing import prepare_folder
+from logicfit.formats.midas import write_rows
 from logicfit.solving.plugins import get_backend
-from logicfit.writers.cells import as_text
-from logicfit.writers.files import prepare_folder
-from logicfit.writers.midas import write_rows
 from logicfit_compare.benchmark.journal import open_journal
 from logicfit_compare.benchmark.page import write_page
 from logicfit_compare.benchmark.plan import PlanSource, Solver, read_plan

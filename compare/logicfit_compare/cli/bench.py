@@ -10,7 +10,7 @@ from pathlib import Path
 
 from logicfit.cli.output import add_json_option, announce_written, show
 from logicfit.cli.workers import add_worker_options
-from logicfit.readers.messages import count
+from logicfit.messages import count
 from logicfit_compare.benchmark import wording
 from logicfit_compare.benchmark.results import Benchmark
 from logicfit_compare.benchmark.runs import Row

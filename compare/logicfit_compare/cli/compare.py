@@ -15,7 +15,7 @@ from logicfit import InputError, Settings
 from logicfit.cli import settings
 from logicfit.cli.inputs import add_input_arguments, input_keywords
 from logicfit.cli.output import add_json_option, announce_written, notify, show
-from logicfit.writers.files import atomic, prepare_folder
+from logicfit.formats.common.writing import atomic, prepare_folder
 from logicfit_compare.cli.choosing import add_backends_options, exit_status
 
 # For each kind of problem, the options that only it takes. They are None unless given.

@@ -9,10 +9,10 @@ from typing import Any
 
 from logicfit.cli.output import add_json_option, announce_written, exit_status, show
 from logicfit.errors import InputError
-from logicfit.families.stored import read_family
-from logicfit.learning import learn
-from logicfit.readers.messages import count
-from logicfit.writers.files import refuse_overwriting
+from logicfit.formats.common.writing import refuse_overwriting
+from logicfit.formats.result_json import read_family
+from logicfit.messages import count
+from logicfit.workflows.learn.learn import learn
 from logicfit_compare.generation.instances import FILES, generate
 from logicfit_compare.generation.networks import KINDS
 

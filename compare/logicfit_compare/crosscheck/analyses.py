@@ -9,13 +9,13 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import logicfit
 from logicfit import Design, Designs, Strategies, read_family
-from logicfit.analyses.designs.finding import MAX_DESIGNS, NEXP
-from logicfit.analyses.strategies.finding import read_control_inputs
-from logicfit.families.stored import FamilySource
-from logicfit.readers.caspo import SetupSource
-from logicfit.readers.conditions import ConditionSource, read_conditions
-from logicfit.readers.messages import switched
-from logicfit.readers.scenarios import ScenarioSource
+from logicfit.formats.caspo import SetupSource
+from logicfit.formats.conditions import ConditionSource, read_conditions
+from logicfit.formats.result_json import FamilySource
+from logicfit.formats.scenarios import ScenarioSource
+from logicfit.messages import switched
+from logicfit.workflows.control.control import read_control_inputs
+from logicfit.workflows.design.design import MAX_DESIGNS, NEXP
 from logicfit_compare.crosscheck.entrants import Backends, Contest, Entrant, entrants
 from logicfit_compare.crosscheck.verdicts import Comparison
 

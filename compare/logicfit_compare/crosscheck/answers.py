@@ -11,13 +11,13 @@ from time import perf_counter
 from typing import Any
 
 from logicfit import Family, Model, Result
-from logicfit.compiling.candidates import candidates
-from logicfit.compiling.wiring import simulate
-from logicfit.families.buckets import Bucket
-from logicfit.result import plain
+from logicfit.family.buckets import Bucket
+from logicfit.problem.candidates import candidates
+from logicfit.problem.wiring import simulate
 from logicfit.testing.definitions import as_number
 from logicfit.testing.instances import Instance
 from logicfit.values.bits import members
+from logicfit.workflows.learn.result import plain
 
 _Cell = tuple[int | Decimal | None, int]
 """An error and a size."""

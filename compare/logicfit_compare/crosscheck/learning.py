@@ -15,11 +15,11 @@ from math import isclose
 from typing import Any
 
 from logicfit import Model, Settings, read_inputs
-from logicfit.learning import MAX_MODELS
-from logicfit.readers.inputs import DataSource, NetworkSource, Time
+from logicfit.formats.inputs import DataSource, NetworkSource, Time
 from logicfit.testing.brute_force import judge_of
 from logicfit.testing.definitions import Judge, Score
 from logicfit.testing.instances import Instance
+from logicfit.workflows.learn.learn import MAX_MODELS
 from logicfit_compare.crosscheck.answers import Answer, answer_of, oracle_answer
 from logicfit_compare.crosscheck.entrants import ORACLE, Backends, Contest, Entrant, entrants
 from logicfit_compare.crosscheck.verdicts import Comparison

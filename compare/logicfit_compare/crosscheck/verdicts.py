@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from textwrap import indent
 from typing import Any
 
-from logicfit.readers.messages import count
+from logicfit.messages import count
 
 
 @dataclass(frozen=True)

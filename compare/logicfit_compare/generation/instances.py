@@ -8,22 +8,22 @@ from decimal import Decimal
 from pathlib import Path
 from random import Random
 
-from logicfit.compiling.settings import Number, amount, whole_number
+from logicfit.arguments import Number, amount, whole_number
 from logicfit.errors import InputError
-from logicfit.families.family import Family
-from logicfit.readers.caspo import SetupSource, read_setup
-from logicfit.readers.files import FilePath
-from logicfit.readers.inputs import NetworkSource, read_network
-from logicfit.readers.messages import listing
+from logicfit.family.family import Family
+from logicfit.formats import caspo
+from logicfit.formats.caspo import SetupSource, read_setup
+from logicfit.formats.common.reading import FilePath
+from logicfit.formats.common.writing import atomic
+from logicfit.formats.inputs import NetworkSource, read_network
+from logicfit.formats.midas import write_midas
+from logicfit.formats.sif import write_sif
+from logicfit.messages import listing
 from logicfit.values.bits import unpack
 from logicfit.values.dataset import Condition, Dataset, Setup
 from logicfit.values.model import Gate, Input, Model
 from logicfit.values.network import Network
 from logicfit.values.simulation import Plate
-from logicfit.writers import caspo
-from logicfit.writers.files import atomic
-from logicfit.writers.midas import write_midas
-from logicfit.writers.sif import write_sif
 from logicfit_compare.generation import networks
 
 FILES = ("pkn.sif", "data.csv", "setup.json", "gold.csv")

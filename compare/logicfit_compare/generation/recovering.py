@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from logicfit.errors import InputError
-from logicfit.families.functions import Functions, neighbourly
-from logicfit.families.stored import FamilySource, read_family
+from logicfit.family.functions import Functions, neighbourly
+from logicfit.formats.result_json import FamilySource, read_family
 from logicfit.values.model import Model
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from logicfit.errors import LogicfitError
-from logicfit.readers.files import FilePath
+from logicfit.formats.common.reading import FilePath
 from logicfit_compare.benchmark.results import Benchmark, Case
 from logicfit_compare.benchmark.running import bench
 from logicfit_compare.benchmark.runs import Row

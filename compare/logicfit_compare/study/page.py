@@ -8,8 +8,8 @@ from math import inf
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from logicfit.readers.files import FilePath, read_lines
-from logicfit.writers.files import atomic
+from logicfit.formats.common.reading import FilePath, read_lines
+from logicfit.formats.common.writing import atomic
 from logicfit_compare.benchmark import charts, wording
 from logicfit_compare.benchmark.charts import Axis, Point
 from logicfit_compare.benchmark.results import Benchmark, Case

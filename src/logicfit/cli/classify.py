@@ -7,10 +7,10 @@ from pathlib import Path
 
 from logicfit.cli.output import add_json_option, announce_written, show, warn_if_incomplete
 from logicfit.cli.settings import add_family_arguments
-from logicfit.families.stored import read_family
-from logicfit.readers.messages import count
-from logicfit.writers.caspo import write_behaviors
-from logicfit.writers.files import atomic, refuse_overwriting
+from logicfit.formats.caspo import write_behaviors
+from logicfit.formats.common.writing import atomic, refuse_overwriting
+from logicfit.formats.result_json import read_family
+from logicfit.messages import count
 
 _SHOWN = 20
 

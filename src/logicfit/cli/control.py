@@ -5,14 +5,14 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 
-from logicfit.analyses.strategies.finding import control
-from logicfit.analyses.strategies.results import Strategies
 from logicfit.cli import settings
 from logicfit.cli.output import add_json_option, conclude, notify, show, state, warn_if_incomplete
 from logicfit.cli.progress import progress_line
-from logicfit.readers.messages import count, switched
-from logicfit.writers.files import prepare_folder
-from logicfit.writers.strategies import FILES, save_strategies
+from logicfit.formats.common.writing import prepare_folder
+from logicfit.messages import count, switched
+from logicfit.workflows.control.control import control
+from logicfit.workflows.control.strategies import Strategies
+from logicfit.workflows.control.strategy_files import FILES, save_strategies
 
 _SHOWN = 50
 

@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from logicfit.analyses.resampling import FOLDS, UNITS
-from logicfit.analyses.validation import Bootstrap, CrossValidation
 from logicfit.cli import settings
 from logicfit.cli.inputs import add_input_arguments, input_keywords
 from logicfit.cli.output import add_json_option, announce_written, exit_status, notify, show
 from logicfit.cli.progress import progress_line
 from logicfit.cli.workers import add_worker_options
-from logicfit.compiling.settings import Settings
-from logicfit.crossvalidation import FILES, crossval
+from logicfit.problem.settings import Settings
+from logicfit.workflows.crossval.crossval import FILES, crossval
+from logicfit.workflows.crossval.outcome import Bootstrap, CrossValidation
+from logicfit.workflows.crossval.resampling import FOLDS, UNITS
 
 _LISTS = {
     "length": "the most inputs of a gate, 0 for any",

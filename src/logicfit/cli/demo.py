@@ -11,7 +11,7 @@ from typing import Any
 from logicfit.cli.learn import announce, describe
 from logicfit.cli.output import add_json_option, exit_status, show
 from logicfit.examples import copy_examples, example
-from logicfit.learning import learn
+from logicfit.workflows.learn.learn import learn
 
 _RUNS: dict[str, tuple[str, dict[str, Any]]] = {
     "toy": ("The toy of Videla et al.", {"discretization": "floor", "factor": 10}),
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
         if result.stopped:
             return exit_status(result.stopped)
         if args.out:
-            from logicfit.reporting import report
+            from logicfit.workflows.report.report import report
 
             report(result, folder / "report.html")
             print(f"Wrote {folder}: the files, and report.html", file=sys.stderr)

@@ -6,15 +6,15 @@ import argparse
 from collections.abc import Iterator
 from math import comb
 
-from logicfit.analyses.designs.finding import MAX_DESIGNS, NEXP, design
-from logicfit.analyses.designs.results import Design, Designs, Groups, pairs_within
 from logicfit.cli import settings
 from logicfit.cli.output import add_json_option, conclude, show, state, warn_if_incomplete
 from logicfit.cli.progress import progress_line
-from logicfit.readers.messages import count, listing
+from logicfit.formats.common.writing import prepare_folder
+from logicfit.messages import count, listing
 from logicfit.solving.backend import Stopped
-from logicfit.writers.designs import FILES, save_designs
-from logicfit.writers.files import prepare_folder
+from logicfit.workflows.design.design import MAX_DESIGNS, NEXP, design
+from logicfit.workflows.design.design_files import FILES, save_designs
+from logicfit.workflows.design.designs import Design, Designs, Groups, pairs_within
 
 _DESIGNS_SHOWN = 5
 _GROUPS_SHOWN = 20

@@ -13,14 +13,14 @@ from pathlib import Path
 from logicfit.cli.inputs import add_reading_arguments, input_keywords
 from logicfit.cli.output import add_json_option, notify, show
 from logicfit.cli.settings import add_problem_options, settings_keywords
-from logicfit.compiling.settings import Settings
 from logicfit.errors import InputError
-from logicfit.exporting import PROBLEM_FORMATS, SUFFIXES, export
-from logicfit.families.stored import read_family
-from logicfit.readers.messages import count
-from logicfit.storage import FILES
-from logicfit.writers.files import refuse_overwriting
-from logicfit.writers.models import MODEL_FORMATS, export_model
+from logicfit.formats.common.writing import refuse_overwriting
+from logicfit.formats.result_json import read_family
+from logicfit.messages import count
+from logicfit.problem.settings import Settings
+from logicfit.workflows.export.export import PROBLEM_FORMATS, SUFFIXES, export
+from logicfit.workflows.export.model_files import MODEL_FORMATS, export_model
+from logicfit.workflows.learn.storage import FILES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -14,13 +14,13 @@ from logicfit.cli import settings
 from logicfit.cli.inputs import add_input_arguments, input_keywords
 from logicfit.cli.output import add_json_option, conclude, notify, show, state
 from logicfit.cli.progress import progress_line
-from logicfit.compiling.problem import Problem
-from logicfit.learning import MAX_MODELS, Progress, learn
-from logicfit.readers.inputs import Inputs
-from logicfit.readers.messages import count
-from logicfit.result import Result
+from logicfit.formats.common.writing import prepare_folder
+from logicfit.formats.inputs import Inputs
+from logicfit.messages import count
+from logicfit.problem.problem import Problem
 from logicfit.solving.backend import Stopped
-from logicfit.writers.files import prepare_folder
+from logicfit.workflows.learn.learn import MAX_MODELS, Progress, learn
+from logicfit.workflows.learn.result import Result
 
 _WIDE = 2000
 
@@ -59,7 +59,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     page = Path(args.out or ".", "report.html") if args.report is True else args.report
     if args.out:
-        from logicfit.storage import FILES, save
+        from logicfit.workflows.learn.storage import FILES, save
 
         prepare_folder(args.out, FILES, [args.network, args.data])
     if page:
@@ -79,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
         )
     written = save(result, args.out) if args.out else []
     if page and result.family:
-        from logicfit.reporting import report
+        from logicfit.workflows.report.report import report
 
         report(result, page)
         written.append(Path(page))

@@ -6,7 +6,7 @@ import argparse
 
 import logicfit
 from logicfit.cli.output import add_json_option, notify, show
-from logicfit.readers.messages import count
+from logicfit.messages import count
 
 _NUMBERS = {
     "ec50": "the relative change that gives 0.5 (default 0.5)",

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import compress
 from pathlib import Path
 
-from logicfit.analyses.predictions import MAX_CUES, Predictions, predict
 from logicfit.cli.output import add_json_option, announce_written, show, warn_if_incomplete
 from logicfit.cli.settings import add_family_arguments
-from logicfit.readers.messages import count
-from logicfit.writers.files import refuse_overwriting
-from logicfit.writers.midas import write_rows
+from logicfit.formats.common.writing import refuse_overwriting
+from logicfit.formats.midas import write_rows
+from logicfit.messages import count
+from logicfit.workflows.predict.predict import MAX_CUES, Predictions, predict
 
 _SHOWN = 12
 

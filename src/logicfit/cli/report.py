@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from logicfit.reporting.page import result_folder
+    from logicfit.workflows.report.report import result_folder
 
     page = args.out or result_folder(args.folder) / "report.html"
     limit = {} if args.time_limit is None else {"time_limit": args.time_limit}

@@ -6,7 +6,7 @@ import argparse
 from dataclasses import fields
 from typing import Any
 
-from logicfit.compiling.settings import COMPRESSIONS, DISCRETIZATIONS, Settings
+from logicfit.problem.settings import COMPRESSIONS, DISCRETIZATIONS, Settings
 
 
 def add_problem_options(parser: argparse.ArgumentParser) -> None:

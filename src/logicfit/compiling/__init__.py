@@ -1,1 +1,1 @@
-"""From a network and a data set to the shared Problem, and from there to a Program."""
+"""The solver-neutral Program and its lowerings."""

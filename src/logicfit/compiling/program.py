@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from logicfit.values.bits import pack
 
 if TYPE_CHECKING:
-    from logicfit.compiling.problem import Problem
-    from logicfit.compiling.wiring import Wiring
+    from logicfit.problem.problem import Problem
+    from logicfit.problem.wiring import Wiring
 
 Solution = frozenset[int]
 """The variables that are true."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from logicfit.errors import InputError
-from logicfit.readers.files import FilePath
-from logicfit.writers.files import atomic
+from logicfit.formats.common.reading import FilePath
+from logicfit.formats.common.writing import atomic
 
 EXAMPLES = ("toy", "signalling")
 

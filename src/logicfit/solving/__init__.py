@@ -1,1 +1,1 @@
-"""The solver-neutral Program, the backend interface, and the checked search built on it."""
+"""The backend interface, the plugins, and the checked search."""

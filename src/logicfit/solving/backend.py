@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
+from logicfit.arguments import amount, whole_number
 from logicfit.compiling.program import Program, Solution
-from logicfit.compiling.settings import amount, whole_number
 from logicfit.errors import LogicfitError
 
 _LONGEST = 1e9

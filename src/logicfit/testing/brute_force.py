@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 
-from logicfit.compiling.compression import compress
-from logicfit.compiling.settings import Settings
 from logicfit.errors import InputError
+from logicfit.problem.compression import compress
+from logicfit.problem.settings import Settings
 from logicfit.testing.definitions import Gates, Judge, Score, Table, in_order, redundant
 from logicfit.values.dataset import Dataset
 from logicfit.values.network import Network

@@ -10,10 +10,9 @@ from math import isclose
 from random import Random
 from typing import NamedTuple
 
-from logicfit.compiling.lowering import lower
-from logicfit.compiling.problem import compile_problem
 from logicfit.compiling.program import Program, Solution
-from logicfit.result import Result
+from logicfit.problem.lowering import lower
+from logicfit.problem.problem import compile_problem
 from logicfit.solving.backend import Backend, Run
 from logicfit.solving.checking import within_bounds
 from logicfit.solving.search import Search
@@ -22,6 +21,7 @@ from logicfit.testing.definitions import Gates, Score
 from logicfit.testing.instances import Instance
 from logicfit.testing.programs import all_solutions
 from logicfit.values.model import Model
+from logicfit.workflows.learn.result import Result
 
 ABILITIES = ("solve", "optimize", "enumerate", "optima")
 

@@ -15,7 +15,7 @@ from itertools import combinations, permutations, product
 from math import ceil, floor
 from typing import NamedTuple
 
-from logicfit.compiling.settings import Settings
+from logicfit.problem.settings import Settings
 from logicfit.values.dataset import Condition, Dataset
 from logicfit.values.model import Gate, Input
 from logicfit.values.network import Network

@@ -7,14 +7,14 @@ from decimal import Decimal
 from random import Random
 from typing import Any
 
-from logicfit.compiling.settings import COMPRESSIONS, DISCRETIZATIONS, Settings
-from logicfit.learning import learn
-from logicfit.result import Result
+from logicfit.problem.settings import COMPRESSIONS, DISCRETIZATIONS, Settings
 from logicfit.testing.brute_force import Truth, all_rules, judge_of, oracle
 from logicfit.testing.definitions import Gates, Judge, Table, in_order
 from logicfit.values.dataset import Dataset, Setup
 from logicfit.values.model import Gate, Input
 from logicfit.values.network import Edge, Network
+from logicfit.workflows.learn.learn import learn
+from logicfit.workflows.learn.result import Result
 
 _FACTORS = (1, 2, 3, 10, 10, 100, 100, 100, 1000, 10**5, 10**12)
 # Ties, the ends of the range, and values that binary floats round the wrong way.

@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection
 from random import Random
 from threading import Timer
 
-from logicfit.compiling.settings import Settings
+from logicfit.problem.settings import Settings
 from logicfit.solving.backend import Backend, Stopped, start_run
 from logicfit.solving.checking import checked
 from logicfit.solving.plugins import get_backend

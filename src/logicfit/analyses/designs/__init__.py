@@ -1,1 +1,0 @@
-"""The experiments that tell a family's behaviors apart."""

@@ -1,1 +1,0 @@
-"""Interventions that reach their goals whichever model of a family is true."""

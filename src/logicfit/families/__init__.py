@@ -1,1 +1,0 @@
-"""Families of models: finding them, and holding millions of them in little space."""

@@ -1,0 +1,1 @@
+"""Families of models in compact form: finding them, expanding them, and their behaviors."""

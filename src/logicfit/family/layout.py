@@ -1,0 +1,100 @@
+"""The order in which a family's diagrams take the nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from logicfit.values.bits import members
+from logicfit.values.graphs import strong_components
+from logicfit.values.model import Gate
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Nodes numbered so that most come soon after their inputs. It depends on the candidates only.
+
+    Attributes:
+        names: The targets of the candidates, one for each *layer*, then the other inputs.
+        owned: For each layer, the selection of its node's candidates.
+        sources: For each candidate, its inputs' nodes as bits.
+        loops: For each layer, the nodes that it can be on a cycle with, as bits.
+        readouts: The readouts, as bits.
+    """
+
+    names: tuple[str, ...]
+    owned: tuple[int, ...]
+    sources: tuple[int, ...]
+    loops: tuple[int, ...]
+    readouts: int
+
+    def support(self, selection: int) -> int:
+        """The nodes that the selected gates use, as bits."""
+        used = 0
+        for number in members(selection):
+            used |= self.sources[number]
+        return used
+
+    def trim(self, selection: int) -> int:
+        """The selected gates that have a path to a readout."""
+        kept, seen, fresh = 0, 0, self.readouts
+        layers = (1 << len(self.owned)) - 1
+        while fresh := fresh & layers & ~seen:
+            seen |= fresh
+            gates = sum(self.owned[layer] for layer in members(fresh)) & selection
+            kept |= gates
+            fresh = self.support(gates)
+        return kept
+
+
+def lay_out(candidates: Sequence[Gate], readouts: Iterable[str]) -> Layout:
+    """Order the nodes so that few are ever waiting for a target, which keeps diagrams narrow."""
+    targets = list(dict.fromkeys(gate.target for gate in candidates))
+    numbers = {name: number for number, name in enumerate(targets)}
+    inputs: list[set[str]] = [set() for _ in targets]
+    owned = [0] * len(targets)
+    for number, (target, offered) in enumerate(candidates):
+        inputs[numbers[target]].update(dict(offered))
+        owned[numbers[target]] |= 1 << number
+    feeding = [sorted(numbers[name] for name in names if name in numbers) for names in inputs]
+    components = strong_components(feeding)
+    order = _order(feeding, components)
+    names = (*(targets[node] for node in order), *sorted(set().union(*inputs) - numbers.keys()))
+    bit = {name: 1 << position for position, name in enumerate(names)}
+    loops: dict[int, int] = {}
+    for component in components:
+        loops |= dict.fromkeys(component, sum(bit[targets[node]] for node in component))
+    return Layout(
+        names,
+        tuple(owned[node] for node in order),
+        tuple(sum(map(bit.__getitem__, dict(gate.inputs))) for gate in candidates),
+        tuple(loops[node] for node in order),
+        sum(bit.get(name, 0) for name in readouts),
+    )
+
+
+def _order(feeding: Sequence[Sequence[int]], components: Sequence[Sequence[int]]) -> list[int]:
+    """Topological where it can be. Of the nodes that are ready, the one with the oldest input."""
+    fed: list[list[int]] = [[] for _ in feeding]
+    for node, sources in enumerate(feeding):
+        for source in sources:
+            fed[source].append(node)
+    missing = [len(sources) for sources in feeding]
+    oldest = [len(feeding)] * len(feeding)
+    ready = {node for node, count in enumerate(missing) if not count}
+    waiting = [node for component in components for node in component]
+    rank = {node: rank for rank, component in enumerate(components) for node in component}
+    placed: dict[int, None] = {}
+    while len(placed) < len(feeding):
+        if not ready:
+            waiting = [node for node in waiting if node not in placed]
+            ready = {min(waiting, key=lambda n: (rank[n], missing[n], oldest[n]))}
+        node = min(ready, key=lambda n: (oldest[n], n))
+        ready.remove(node)
+        placed[node] = None
+        for target in fed[node]:
+            missing[target] -= 1
+            oldest[target] = min(oldest[target], len(placed))
+            if not missing[target] and target not in placed:
+                ready.add(target)
+    return list(placed)

@@ -1,0 +1,1 @@
+"""What all file formats share: opening and writing files, tables and numbers."""

@@ -1,1 +1,0 @@
-"""From users' files and frames to a Network and a Dataset."""

@@ -1,0 +1,1 @@
+"""`check`: what can be said of the inputs before any solving."""

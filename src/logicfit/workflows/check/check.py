@@ -1,0 +1,202 @@
+"""What can be said of a network and its data before any solving."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+
+from logicfit.formats.inputs import DataSource, Inputs, NetworkSource, Time, read_inputs
+from logicfit.messages import count, listing
+from logicfit.problem.problem import Problem, compile_problem
+from logicfit.problem.settings import Settings
+
+
+@dataclass(frozen=True, repr=False)
+class Overview:
+    """The inputs as read, and the problem that `learn` would solve. Print it to read it."""
+
+    inputs: Inputs
+    problem: Problem
+
+    @property
+    def removed(self) -> tuple[str, ...]:
+        """The nodes that compression removed."""
+        return tuple(sorted(set(self.inputs.network.nodes) - set(self.problem.network.nodes)))
+
+    @property
+    def candidates(self) -> int:
+        """The number of gates that a model may choose from."""
+        return len(self.problem.candidates)
+
+    @cached_property
+    def unreached(self) -> tuple[str, ...]:
+        """The readouts to which the network has no path from a stimulus."""
+        setup = self.inputs.dataset.setup
+        reached = _reach(setup.stimuli, self._arcs())
+        return tuple(name for name in setup.readouts if name not in reached)
+
+    @cached_property
+    def idle(self) -> tuple[str, ...]:
+        """The cues from which the network has no path to a readout."""
+        setup = self.inputs.dataset.setup
+        reaching = _reach(setup.readouts, ((target, source) for source, target in self._arcs()))
+        return tuple(name for name in dict.fromkeys(setup.cues) if name not in reaching)
+
+    @property
+    def least_error(self) -> int | Decimal:
+        """The error of the best Boolean value for each readout in each condition.
+
+        No model of any network does better, and the optimum may do worse.
+        """
+        return self.problem.reported(self.problem.least_error)
+
+    @cached_property
+    def least_mse(self) -> float:
+        """The same bound as a mean squared error, on the values as written."""
+        costs = self.problem.exact_costs
+        error = replace(self.problem, costs=costs).least_error
+        return error / int(costs.factor**2 * max(self.inputs.dataset.observations, 1))
+
+    def summary(self) -> dict[str, object]:
+        """All of it in the types of JSON."""
+        inputs, dataset, error = self.inputs, self.inputs.dataset, self.least_error
+        return {
+            "columns": [column._asdict() for column in inputs.columns],
+            "stimuli": list(dataset.setup.stimuli),
+            "inhibitors": list(dataset.setup.inhibitors),
+            "readouts": list(dataset.setup.readouts),
+            "cell_line": inputs.cell_line,
+            "time": None if dataset.time is None else str(dataset.time),
+            "rows": len(dataset.values),
+            "conditions": len(self.problem.conditions),
+            "observations": dataset.observations,
+            "nodes": len(self.problem.network.nodes),
+            "edges": len(self.problem.network.edges),
+            "removed": list(self.removed),
+            "candidates": self.candidates,
+            "unreached": list(self.unreached),
+            "idle": list(self.idle),
+            "least_error": error if isinstance(error, int) else float(error),
+            "least_mse": self.least_mse,
+            "notices": list(inputs.notices),
+        }
+
+    def __str__(self) -> str:
+        from textwrap import fill
+
+        lines = ["Columns", *self._column_lines(), ""] if self.inputs.columns else []
+        for label, text in self._findings().items():
+            lines.append(
+                fill(
+                    text,
+                    width=100,
+                    initial_indent=f"{label:<13}",
+                    subsequent_indent=" " * 13,
+                    break_on_hyphens=False,
+                )
+            )
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return f"Overview(candidates={self.candidates}, least_error={self.least_error})"
+
+    def _arcs(self) -> list[tuple[str, str]]:
+        stimuli = set(self.inputs.dataset.setup.stimuli)
+        return [(s, t) for s, _, t in self.inputs.network.edges if t not in stimuli]
+
+    def _column_lines(self) -> list[str]:
+        dataset = self.inputs.dataset
+        setup, rows = dataset.setup, count(len(dataset.values), "row")
+        cues = [("stimulus", n) for n in setup.stimuli] + [
+            ("inhibitor", n) for n in setup.inhibitors
+        ]
+        uses: dict[tuple[str, str], str] = {
+            cue: f"applied in {sum(doses)} of {rows}"
+            for cue, doses in zip(cues, zip(*dataset.conditions, strict=True), strict=True)
+        }
+        for name, values in zip(setup.readouts, zip(*dataset.values, strict=True), strict=True):
+            uses["readout", name] = f"measured in {sum(v is not None for v in values)} of {rows}"
+        table = [
+            (header or "(no header)", f"{role} {name}", uses.get((role, name), ""))
+            for header, role, name in self.inputs.columns
+            if role != "time"
+        ]
+        first, second = (max(len(row[i]) for row in table) for i in (0, 1))
+        lines = [f"  {a:<{first}}  {b:<{second}}  {c}".rstrip() for a, b, c in table]
+        if times := [header for header, role, _ in self.inputs.columns if role == "time"]:
+            lines.append(f"  Times from {listing(times, 4)}")
+        return lines
+
+    def _findings(self) -> dict[str, str]:
+        inputs, dataset, settings = self.inputs, self.inputs.dataset, self.problem.settings
+        data = [
+            *([f"cell line {inputs.cell_line}"] if inputs.cell_line else []),
+            *([] if dataset.time is None else [f"time {dataset.time}"]),
+            count(len(dataset.values), "row"),
+            count(len(self.problem.conditions), "condition"),
+            count(dataset.observations, "observation"),
+        ]
+        before, after = (
+            f"{count(len(network.nodes), 'node')}, {count(len(network.edges), 'edge')}"
+            + (f", {count(len(network.gates), 'declared gate')}" if network.gates else "")
+            for network in (inputs.network, self.problem.network)
+        )
+        targets = Counter(gate.target for gate in self.problem.candidates).most_common(3)
+        most = ", ".join(f"{name} {number:,}" for name, number in targets)
+        return {
+            "Data": ", ".join(data),
+            "Network": before,
+            "Compressed": f"{after} ({settings.compress})",
+            "Removed": listing(self.removed, 200) or "no node",
+            "Candidates": f"{self.candidates:,}" + (f" (most on {most})" if most else ""),
+            "Unreached": f"no stimulus reaches {listing(self.unreached, 200)}"
+            if self.unreached
+            else "none: a stimulus reaches every readout",
+            "Idle cues": f"no readout is downstream of {listing(self.idle, 200)}"
+            if self.idle
+            else "none: every cue reaches a readout",
+            "Least error": f"{self.least_error} (mse {self.least_mse:.4f}): no Boolean model of"
+            " any network fits better",
+        }
+
+
+def check(
+    network: NetworkSource,
+    data: DataSource,
+    time: Time = None,
+    *,
+    cell_line: str | None = None,
+    rename: Mapping[str, str] | None = None,
+    ignore: Iterable[str] = (),
+    discretization: str = Settings.discretization,
+    factor: int = Settings.factor,
+    length: int = Settings.length,
+    connected: bool = Settings.connected,
+    compress: str = Settings.compress,
+    presolve: bool = Settings.presolve,
+) -> Overview:
+    """Read a network and its data as `learn` would, and describe them without solving.
+
+    The arguments are those of `learn`.
+    """
+    settings = Settings(
+        discretization, factor, length, connected=connected, compress=compress, presolve=presolve
+    )
+    inputs = read_inputs(network, data, time, cell_line=cell_line, rename=rename, ignore=ignore)
+    return Overview(inputs, compile_problem(inputs.network, inputs.dataset, settings))
+
+
+def _reach(starts: Iterable[str], arcs: Iterable[tuple[str, str]]) -> set[str]:
+    successors: dict[str, set[str]] = {}
+    for source, target in arcs:
+        successors.setdefault(source, set()).add(target)
+    queue = list(starts)
+    reached = set(queue)
+    for node in queue:
+        fresh = successors.get(node, set()) - reached
+        reached |= fresh
+        queue += fresh
+    return reached

@@ -1,0 +1,1 @@
+"""`control`: interventions that reach their goals whichever model is true."""

@@ -1,0 +1,53 @@
+"""Strategies in caspo's files: strategies.csv and stats-strategies.csv."""
+
+from __future__ import annotations
+
+import csv
+import json
+from pathlib import Path
+from typing import TextIO
+
+from logicfit.formats.caspo import Columns
+from logicfit.formats.common.cells import as_text
+from logicfit.formats.common.reading import FilePath
+from logicfit.formats.common.writing import atomic
+from logicfit.workflows.control.strategies import Strategies
+
+FILES = ("strategies.csv", "stats-strategies.csv", "strategies.json")
+
+
+def save_strategies(found: Strategies, folder: FilePath) -> list[Path]:
+    """Write caspo's two files, and the summary that says whether they are complete."""
+    paths = [Path(folder, name) for name in FILES]
+    with atomic(paths[0]) as table, atomic(paths[1]) as statistics, atomic(paths[2]) as summary:
+        write_strategies(found, table)
+        write_statistics(found, statistics)
+        print(json.dumps(found.summary()), file=summary)
+    return paths
+
+
+def write_strategies(found: Strategies, file: TextIO) -> None:
+    """One row for each strategy: 1 where it forces a node on, -1 off, and 0 where it does not."""
+    # A table needs columns even where nothing is forced, so the goals stand in.
+    nodes = sorted({node for strategy in found.strategies for node in strategy}) or sorted(
+        {node for scenario in found.scenarios for node in scenario.goals}
+    )
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(f"TR:{node}" for node in nodes)
+    writer.writerows([strategy.get(node, 0) for node in nodes] for strategy in found.strategies)
+
+
+def write_statistics(found: Strategies, file: TextIO) -> None:
+    """The frequency of each forced value, and those that always go with it or take its place."""
+    shares = found.frequencies()
+    labels = [f"{node}={sign}" for node, sign in shares]
+    columns = Columns(len(shares))
+    columns.see(
+        "".join("01"[fact in strategy.items()] for fact in shares) for strategy in found.strategies
+    )
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(["intervention", "frequency", "inclusive", "exclusive"])
+    for at, share in enumerate(shares.values()):
+        partners = ([], []) if share == 1 else columns.partners(at)
+        cells = (as_text(";".join(labels[other] for other in some)) for some in partners)
+        writer.writerow([as_text(labels[at]), share, *cells])

@@ -1,0 +1,1 @@
+"""`crossval`: how well families predict data that they were not learned from."""

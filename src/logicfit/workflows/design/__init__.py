@@ -1,0 +1,1 @@
+"""`design`: the experiments that tell a family's behaviors apart."""

@@ -1,0 +1,1 @@
+"""`export`: problems and models as files for other tools."""

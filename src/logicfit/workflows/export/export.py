@@ -1,0 +1,165 @@
+"""`export`: the compiled problem as a file, for a solver that has no plugin."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from logicfit.compiling.cnf import to_cnf
+from logicfit.compiling.linear import combined, to_linear
+from logicfit.compiling.program import Program
+from logicfit.errors import InputError
+from logicfit.formats.asp import MAX_INTEGER, asp_text
+from logicfit.formats.common.reading import FilePath
+from logicfit.formats.common.writing import atomic, refuse_overwriting
+from logicfit.formats.inputs import DataSource, Inputs, NetworkSource, Time, read_inputs
+from logicfit.formats.lp import MAX_OBJECTIVE, lp_lines, mps_lines
+from logicfit.formats.wcnf import MAX_COST, wcnf_lines
+from logicfit.problem.lowering import lower
+from logicfit.problem.problem import compile_problem
+from logicfit.problem.settings import Settings
+from logicfit.problem.wiring import Wiring
+from logicfit.values.labels import label
+from logicfit.values.model import Gate
+
+PROBLEM_FORMATS = {"asp": "ASP", "lp": "CPLEX LP", "mps": "MPS", "wcnf": "WCNF"}
+SUFFIXES = {".lp": "asp", ".asp": "asp", ".mps": "mps", ".wcnf": "wcnf"}
+
+_LIMITS = {"asp": MAX_INTEGER, "lp": MAX_OBJECTIVE, "mps": MAX_OBJECTIVE, "wcnf": MAX_COST}
+# Some readers keep a line in a buffer of about 500 bytes, even if it is a comment.
+_COMMENT_WIDTH = 100
+
+
+@dataclass(frozen=True)
+class Exported:
+    """A written problem, and how to read a solver's answer to it.
+
+    Attributes:
+        scale: What one unit of cost adds to the objective. None for ASP, which keeps cost and
+            size apart.
+    """
+
+    format: str
+    scale: int | None
+    inputs: Inputs = field(repr=False)
+    wiring: Wiring = field(repr=False)
+
+    @property
+    def gates(self) -> dict[int, Gate]:
+        """The gate that each of the first variables stands for."""
+        return dict(enumerate(self.wiring.problem.candidates, 1))
+
+    def score(self, *objective: int) -> tuple[int | Decimal, int]:
+        """The error and size for the objective's value, or for ASP's two values."""
+        cost, size = divmod(objective[0], self.scale) if self.scale else objective
+        return self.wiring.problem.reported(self.wiring.error(cost)), size
+
+    @property
+    def formula(self) -> str:
+        """The same as text."""
+        problem, wiring = self.wiring.problem, self.wiring
+        base, unit = (Decimal(problem.reported(n)) for n in (wiring.base, wiring.unit))
+        cost, size = "first cost", "second cost"
+        if self.scale:
+            cost, size = f"floor(objective / {self.scale})", f"objective mod {self.scale}"
+        return f"error = {base:f} + {unit:f} * {cost}, size = {size}"
+
+    def summary(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        gates = {variable: label(gate) for variable, gate in self.gates.items()}
+        return {"format": self.format, "formula": self.formula, "gates": gates}
+
+
+def export(
+    network: NetworkSource,
+    data: DataSource,
+    time: Time = None,
+    *,
+    out: FilePath,
+    format: str | None = None,
+    discretization: str = "round",
+    factor: int = 100,
+    length: int = 0,
+    connected: bool = False,
+    compress: str = "structural",
+    presolve: bool = True,
+    cell_line: str | None = None,
+    rename: Mapping[str, str] | None = None,
+    ignore: Iterable[str] = (),
+) -> Exported:
+    """Write the problem whose optimal solutions are the optimal models.
+
+    The other arguments are those of `learn`. `export_model` writes a model.
+
+    Args:
+        format: `asp`, `lp` (CPLEX LP), `mps` or `wcnf`. By default the suffix of `out` decides,
+            and `.lp` means ASP.
+
+    Raises:
+        InputError: An input cannot be used, or the weights are too large for the format.
+    """
+    chosen = format or SUFFIXES.get(Path(out).suffix.lower())
+    if chosen not in PROBLEM_FORMATS:
+        cause = f"{format!r} is not a problem format" if format else f"{out} does not name a format"
+        raise InputError(f"{cause}: choose from {', '.join(PROBLEM_FORMATS)}")
+    settings = Settings(
+        discretization, factor, length, connected=connected, compress=compress, presolve=presolve
+    )
+    refuse_overwriting([out], [network, data])
+    inputs = read_inputs(network, data, time, cell_line=cell_line, rename=rename, ignore=ignore)
+    program = lower(compile_problem(inputs.network, inputs.dataset, settings))
+    assert program.wiring
+    cost, size = program.objectives
+    scale = None if chosen == "asp" else size.most + 1
+    _refuse_large(chosen, cost.most * scale + size.most if scale else cost.most)
+    exported = Exported(chosen, scale, inputs, program.wiring)
+    with atomic(out) as file:
+        file.writelines(f"{line}\n" for line in _lines(program, exported))
+    return exported
+
+
+def _refuse_large(chosen: str, most: int) -> None:
+    if most > _LIMITS[chosen]:
+        other = "" if chosen == "wcnf" else f". WCNF holds up to {MAX_COST:.1e}"
+        raise InputError(
+            f"the objective reaches {Decimal(most):.1e}, and {PROBLEM_FORMATS[chosen]} holds it"
+            f" exactly only up to {_LIMITS[chosen]:.1e}. Use a smaller --factor with round, floor"
+            f" or ceil{other}. `learn` has no such limit"
+        )
+
+
+def _lines(program: Program, exported: Exported) -> Iterable[str]:
+    if exported.scale is None:
+        return _asp_lines(program, exported)
+    if exported.format == "wcnf":
+        # Merging the two terms of one variable would leave a constant, which WCNF cannot hold.
+        cost, size = program.objectives
+        soft = [*((w * exported.scale, literal) for w, literal in cost.terms), *size.terms]
+        return wcnf_lines(to_cnf(program).clauses, soft, _comments(exported, "variable "))
+    objective = combined(program.objectives)
+    write = lp_lines if exported.format == "lp" else mps_lines
+    gaps = "Set the solver's MIP gaps to 0, or it may stop before the size is least."
+    return write(to_linear(program), objective, [gaps, *_comments(exported, "x")])
+
+
+def _comments(exported: Exported, prefix: str) -> Iterator[str]:
+    yield "Written by logicfit. Each optimal solution is an optimal model."
+    legend = (f"{prefix}{variable} = {label(gate)}" for variable, gate in exported.gates.items())
+    for line in (exported.formula, "The model has the gates whose variables are 1:", *legend):
+        for start in range(0, len(line), _COMMENT_WIDTH):
+            yield ("... " if start else "") + line[start : start + _COMMENT_WIDTH]
+
+
+def _asp_lines(program: Program, exported: Exported) -> Iterator[str]:
+    yield "% Written by logicfit. To list the optimal models:"
+    yield "%   clingo FILE --opt-strategy=usc --opt-mode=optN --quiet=1"
+    yield f"% {exported.formula}\n"
+    for variable, gate in exported.gates.items():
+        text = label(gate).replace("\\", "\\\\").replace('"', '\\"')
+        yield f'candidate({variable},"{text}").'
+    yield "#defined candidate/2.\n#show gate(G) : candidate(V,G), holds(V)."
+    yield "% clingo would leave out a cost that has no terms.\n#minimize { 0@2; 0@1 }.\n"
+    yield asp_text(replace(program, shown=tuple(exported.gates)))

@@ -1,0 +1,1 @@
+"""`learn`: the family of best models, and the folder that holds it."""

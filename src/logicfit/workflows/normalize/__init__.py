@@ -1,0 +1,1 @@
+"""`normalize`: from raw measurements to values between 0 and 1."""

@@ -1,0 +1,1 @@
+"""`predict`: a family's behaviors and predictions."""

@@ -1,0 +1,1 @@
+"""`report`: the HTML report on a result, and its figures."""

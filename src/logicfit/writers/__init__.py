@@ -1,1 +1,0 @@
-"""From results to the files that people and other tools read."""

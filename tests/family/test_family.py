@@ -1,0 +1,139 @@
+import pickle
+from collections import Counter
+from itertools import product
+
+import pytest
+
+import logicfit
+from logicfit import Dataset, Family, Network, Setup, Stopped
+from logicfit.family import behaviors, diagram, expansion
+from logicfit.testing import random_instance
+from logicfit_compare import generate
+
+
+@pytest.fixture(scope="module")
+def family():
+    example = logicfit.example()
+    return logicfit.learn(example.network, example.data, fit=0.1, size=3).family
+
+
+def chain_of_choices(links):
+    """Data that says nothing, so that with a size tolerance every choice of gates fits."""
+    edges = [(f"s{n}", 1, f"r{n}") for n in range(links)]
+    setup = Setup(tuple(s for s, _, _ in edges), (), tuple(r for _, _, r in edges))
+    return Network(edges), Dataset(setup, ((0,) * links,), ((0,) * links,))
+
+
+@pytest.mark.parametrize("seed", range(3000, 3060))
+def test_counts_and_frequencies_equal_brute_force(seed):
+    instance = random_instance(seed, 1000)
+    models, family = instance.oracle().family, instance.learn(count=True).family
+    assert family.distribution() == Counter((s.error, s.size) for s in models.values())
+    assert +Counter(family.occurrences()) == Counter(gate for gates in models for gate in gates)
+
+
+@pytest.mark.parametrize(("seed", "connected"), list(product(range(4), (False, True))))
+def test_expansion_lists_what_the_reference_lists_on_cascades_with_feedback(seed, connected):
+    made = generate(kind="cascade", nodes=16, conditions=12, noise=0.3, seed=seed)
+    settings = {"compress": "none", "length": 2, "size": 1, "fit": 0.02, "connected": connected}
+    ours, theirs = (
+        logicfit.learn(made.network, made.dataset, backend=backend, **settings).family
+        for backend in ("asp", "reference")
+    )
+    assert list(ours.selections()) == list(theirs.selections())
+    assert ours.behaviors() == theirs.behaviors()
+
+
+def test_models_come_best_first_and_each_once(family):
+    models = list(family)
+    assert len(set(models)) == len(models) == len(family) > 1000
+    assert [(m.error, m.size) for m in models] == sorted((m.error, m.size) for m in models)
+
+
+def test_indexing_agrees_with_iteration_whatever_is_held_in_memory(family, monkeypatch):
+    models = list(family)
+    monkeypatch.setattr(diagram, "_BATCH", 3)
+    monkeypatch.setattr(expansion, "_MOST_KEPT", 0)
+    example = logicfit.example()
+    lean = logicfit.learn(example.network, example.data, fit=0.1, size=3).family
+    assert list(lean) == models
+    assert (lean[0], lean[777], lean[-1]) == (models[0], models[777], models[-1])
+    assert lean[5:900:97] == models[5:900:97]
+    assert lean[:-40:-1] == models[:-40:-1]
+    with pytest.raises(IndexError):
+        lean[len(models)]
+
+
+def test_gates_are_always_sometimes_or_never_there(family):
+    shares = family.frequencies()
+    assert {shares[gate] for gate in family.always} == {1}
+    assert {shares[gate] for gate in family.never} == {0}
+    assert sorted(family.always + family.sometimes + family.never) == sorted(family.candidates)
+
+
+def test_a_frame_has_a_row_for_each_model(family):
+    frame, model = family.to_frame(), family[500]
+    row = frame.iloc[500]
+    assert len(frame) == len(family)
+    assert [name for name in frame.columns[:-3] if row[name]] == sorted(
+        map(str, model), key=list(frame.columns).index
+    )
+    assert (row["error"], row["mse"], row["size"]) == (model.error, model.mse, model.size)
+
+
+def test_a_family_survives_pickling(family):
+    assert list(pickle.loads(pickle.dumps(family))) == list(family)
+
+
+def test_a_list_of_models_is_a_family_with_its_repeats(family):
+    first, last = family[0], family[-1]
+    listed = Family.of([last, first, last], family.setup)
+    assert list(listed) == [last, first, last]
+    assert [(b.error, b.models) for b in listed.behaviors()] == [(first.error, 1), (last.error, 2)]
+
+
+def test_names_stay_text_in_a_notebook():
+    data = Dataset(Setup(("<b>",), (), ("r",)), ((1,),), ((1,),))
+    page = logicfit.learn([("<b>", 1, "r")], data).family._repr_html_()
+    assert "<code>r&lt;-&lt;b&gt;</code>" in page
+
+
+def test_a_family_too_large_for_len_is_counted_and_indexed():
+    family = logicfit.learn(*chain_of_choices(70), size=70, count=True).family
+    assert family.total == 2**70
+    assert set(family.frequencies().values()) == {0.5}
+    assert (family[2**69].size, family[-1].size) == (35, 70)
+
+
+def test_behaviors_are_found_at_forty_cues():
+    family = logicfit.learn(*chain_of_choices(40), size=2).family
+    assert [behavior.models for behavior in family.behaviors()] == [1] * (1 + 40 + 780)
+
+
+def test_too_many_behaviors_stop_the_walk_and_keep_the_family(monkeypatch):
+    monkeypatch.setattr(behaviors, "MAX_BEHAVIORS", 1000)
+    result = logicfit.learn(*chain_of_choices(30), size=30, count=True, behaviors=True)
+    assert (result.stopped, result.behaviors, result.models) == ("max-behaviors", None, 2**30)
+    with pytest.raises(Stopped, match="behaviors"):
+        result.family.behaviors()
+
+
+def wide_node(inputs):
+    stimuli = tuple(f"s{number}" for number in range(inputs))
+    data = Dataset(Setup(stimuli, (), ("r",)), ((0,) * inputs,), ((0,),))
+    return [(stimulus, 1, "r") for stimulus in stimuli], data
+
+
+def test_the_rules_of_a_node_are_counted_as_dedekind_did():
+    assert logicfit.learn(*wide_node(5), size=1000).models == 7581 - 1
+
+
+def test_max_models_ends_a_size_tolerance_that_admits_trillions():
+    result = logicfit.learn(*wide_node(7), size=1000, max_models=5000)
+    assert (result.stopped, result.models, result.size) == ("max-models", 5000, 0)
+
+
+def test_a_group_too_large_to_count_stops_the_search(monkeypatch):
+    monkeypatch.setattr(expansion, "MAX_CHOICES", 1000)
+    result = logicfit.learn(*wide_node(7), size=1000, count=True)
+    assert (result.status, result.stopped, result.complete) == ("optimal", "max-choices", False)

@@ -1,0 +1,75 @@
+import hashlib
+import subprocess
+import sys
+from dataclasses import replace
+from decimal import Decimal
+
+import numpy as np
+import pytest
+
+from logicfit import Dataset, Gate, Input, InputError, Network, Setup, read_data, read_inputs
+
+NETWORK = Network([("a", 1, "b")])
+DATASET = Dataset(Setup(("a",), (), ("b",)), ((1,),), ((Decimal(1),),), Decimal(5))
+
+
+@pytest.fixture
+def files(tmp_path):
+    (tmp_path / "pkn.sif").write_text("a 1 b\nb 1 b\nb -1 a\n")
+    (tmp_path / "data.csv").write_text("TR:a,DA:b,DV:b\n1,5,1\n")
+    return tmp_path / "pkn.sif", tmp_path / "data.csv"
+
+
+def test_files_are_hashed_and_objects_are_not(files):
+    digest = hashlib.sha256(files[1].read_bytes()).hexdigest()
+    assert read_inputs(NETWORK, files[1]).files == {
+        "data": {"name": str(files[1]), "sha256": digest}
+    }
+
+
+def test_edges_that_give_no_candidate_are_kept_and_announced(files):
+    inputs = read_inputs(*files)
+    assert len(inputs.network.edges) == 3
+    assert inputs.notices == (
+        "a self-loop gives no candidate: b",
+        "an edge into a stimulus gives no candidate: b -> a",
+    )
+
+
+def test_clean_files_load_no_heavy_library(files):
+    code = "import sys, logicfit; logicfit.read_inputs(*sys.argv[1:]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code, *files], text=True).split()
+    assert "logicfit.formats.midas" in loaded
+    assert not {"numpy", "pandas", "python_calamine", "xml", "difflib"} & set(loaded)
+
+
+def test_floats_and_arrays_become_plain_values():
+    given = replace(DATASET, conditions=np.ones((3, 1)), values=[[0.29], [np.nan], [True]], time=5)
+    dataset = read_data(given, NETWORK)
+    assert dataset.values == ((Decimal("0.29"),), (None,), (Decimal(1),))
+    assert repr(dataset.conditions) == "((1,), (1,), (1,))"
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"setup": Setup(("A",), (), ("b",))}, r"stimulus A \(nearest: a\)"),
+        ({"setup": Setup(("a",), (), ("b", "b"))}, "readout b 2 times"),
+        ({"conditions": ((2,),)}, "row 1: the condition must be 0 or 1"),
+        ({"conditions": ((1, 0),)}, "row 1: the condition must be 0 or 1"),
+        ({"conditions": ()}, "0 conditions for 1 rows"),
+        ({"values": ((),)}, "a value for each"),
+        ({"values": ((1.5,),)}, r"outside \[0, 1\]"),
+        ({"values": ((Decimal("1e-999999"),),)}, "exponent"),
+        ({"time": 10}, "of time 10, not 5"),
+    ],
+)
+def test_a_faulty_data_set_is_refused(change, message):
+    with pytest.raises(InputError, match=message):
+        read_inputs(NETWORK, replace(DATASET, **change), 5)
+
+
+def test_a_declared_gate_must_be_made_of_edges():
+    network = replace(NETWORK, gates=(Gate("b", (Input("a", -1),)),))
+    with pytest.raises(InputError, match="not an edge"):
+        read_inputs(network, DATASET)
