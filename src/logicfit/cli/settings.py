@@ -33,7 +33,10 @@ def add_problem_options(parser: argparse.ArgumentParser) -> None:
         help="the most inputs of a gate (default: any)",
     )
     group.add_argument(
-        "--connected", action="store_true", help="only models with no loose ends, as in caspo"
+        "--connected",
+        action=argparse.BooleanOptionalAction,
+        default=Settings.connected,
+        help="only models in which every node in use has a rule (default: on)",
     )
     group.add_argument(
         "--compress",

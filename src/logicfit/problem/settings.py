@@ -34,7 +34,7 @@ class Settings:
     fit: Number = 0
     fit_abs: Number = 0
     size: int = 0
-    connected: bool = False
+    connected: bool = True
     compress: str = "structural"
     presolve: bool = True
 

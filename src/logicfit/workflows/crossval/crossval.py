@@ -69,7 +69,7 @@ def crossval(
     size: int | Iterable[int] = 0,
     discretization: str = "round",
     factor: int = 100,
-    connected: bool = False,
+    connected: bool = True,
     compress: str = "structural",
     presolve: bool = True,
     backend: str | Backend = "asp",

@@ -83,7 +83,7 @@ def export(
     discretization: str = "round",
     factor: int = 100,
     length: int = 0,
-    connected: bool = False,
+    connected: bool = True,
     compress: str = "structural",
     presolve: bool = True,
     cell_line: str | None = None,

@@ -68,7 +68,7 @@ def learn(
     fit: Number = 0,
     fit_abs: Number = 0,
     size: int = 0,
-    connected: bool = False,
+    connected: bool = True,
     compress: str = "structural",
     presolve: bool = True,
     cell_line: str | None = None,
