@@ -1,9 +1,14 @@
+import gc
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
 from decimal import Decimal
+from threading import Event
 
 import pytest
 
 import logicfit
-from logicfit import Dataset, InputError, Setup, learn
+from logicfit import Dataset, InputError, Settings, Setup, learn
+from logicfit.problem.settings import SettingsKeywords
 from logicfit_backends import asp, reference
 from logicfit_compare import generate
 
@@ -107,3 +112,28 @@ def test_reference_refuses_what_it_cannot_ground(monkeypatch):
     monkeypatch.setattr(reference, "MAX_RULES", 79)
     with pytest.raises(InputError, match="would ground 80 rules"):
         learn(TOY.network, TOY.data, backend="reference")
+
+
+def test_the_typed_keywords_are_the_fields_of_the_settings():
+    assert SettingsKeywords.__annotations__.keys() == {field.name for field in fields(Settings)}
+
+
+def test_overlapping_calls_leave_the_collectors_threshold_as_it_was():
+    before = gc.get_threshold()
+    second_started, first_ended = Event(), Event()
+
+    def outlast_the_first(*_):
+        second_started.set()
+        assert first_ended.wait(60)
+
+    with ThreadPoolExecutor() as pool:
+        second = []
+
+        def start_the_second(*_):
+            second.append(pool.submit(learn, TOY.network, TOY.data, on_read=outlast_the_first))
+            assert second_started.wait(60)
+
+        learn(TOY.network, TOY.data, on_read=start_the_second)
+        first_ended.set()
+        assert second[0].result().complete
+    assert gc.get_threshold() == before

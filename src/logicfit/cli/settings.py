@@ -7,6 +7,7 @@ from dataclasses import fields
 from typing import Any
 
 from logicfit.problem.settings import COMPRESSIONS, DISCRETIZATIONS, Settings
+from logicfit.workflows.learn.learn import DEFAULT_BACKEND
 
 
 def add_problem_options(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +30,7 @@ def add_problem_options(parser: argparse.ArgumentParser) -> None:
         "--length",
         metavar="N",
         type=int,
-        default=0,
+        default=Settings.length,
         help="the most inputs of a gate (default: any)",
     )
     group.add_argument(
@@ -58,11 +59,13 @@ def add_tolerance_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--fit",
         metavar="F",
-        default="0",
+        default=Settings.fit,
         help="more error, as a share of the optimum's: 0.02 is 2%%",
     )
-    group.add_argument("--fit-abs", metavar="N", default="0", help="more error, in its own units")
-    group.add_argument("--size", metavar="N", type=int, default=0, help="more size")
+    group.add_argument(
+        "--fit-abs", metavar="N", default=Settings.fit_abs, help="more error, in its own units"
+    )
+    group.add_argument("--size", metavar="N", type=int, default=Settings.size, help="more size")
 
 
 def settings_keywords(args: argparse.Namespace) -> dict[str, Any]:
@@ -76,7 +79,10 @@ def add_backend_options(parser: argparse.ArgumentParser) -> None:
     """Which solver to use."""
     group = parser.add_argument_group("the solver")
     group.add_argument(
-        "--backend", metavar="NAME", default="asp", help="see `logicfit backends` (default: asp)"
+        "--backend",
+        metavar="NAME",
+        default=DEFAULT_BACKEND,
+        help="see `logicfit backends` (default: %(default)s)",
     )
     add_set_option(group, "the backend")
 

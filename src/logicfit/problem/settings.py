@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, TypedDict
 
 from logicfit.arguments import MAX_DIGITS, Number, amount, whole_number
 from logicfit.errors import InputError
@@ -48,3 +50,29 @@ class Settings:
             object.__setattr__(self, name, amount(name, getattr(self, name)))
         if self.factor > 10**MAX_DIGITS:
             raise InputError(f"factor must be at most 10^{MAX_DIGITS}")
+
+
+class ProblemKeywords(TypedDict, total=False):
+    """The fields of `Settings` that decide the optimum, as the type of `**keywords`."""
+
+    discretization: str
+    factor: int
+    length: int
+    connected: bool
+    compress: str
+    presolve: bool
+
+
+class SettingsKeywords(ProblemKeywords, total=False):
+    """All the fields of `Settings`: those above, and the family's tolerances."""
+
+    fit: Number
+    fit_abs: Number
+    size: int
+
+
+def split_settings(keywords: Mapping[str, Any]) -> tuple[Settings, dict[str, Any]]:
+    """The settings that some of these keywords make, and the other keywords."""
+    names = {field.name for field in fields(Settings)}
+    others = {name: value for name, value in keywords.items() if name not in names}
+    return Settings(**{name: keywords[name] for name in names & keywords.keys()}), others

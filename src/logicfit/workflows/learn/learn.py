@@ -2,26 +2,35 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from time import perf_counter
+from typing import Unpack
 
-from logicfit.arguments import Number, whole_number
+from logicfit.arguments import whole_number
 from logicfit.errors import InputError
 from logicfit.family.buckets import Bucket
 from logicfit.family.family import Family
 from logicfit.family.finder import Finder
 from logicfit.formats.inputs import DataSource, Inputs, NetworkSource, Time, read_inputs
 from logicfit.problem.problem import Problem, compile_problem
-from logicfit.problem.settings import Settings
+from logicfit.problem.settings import SettingsKeywords, split_settings
 from logicfit.solving.backend import Backend, Stopped, reason_of, start_run
 from logicfit.solving.plugins import get_backend
+from logicfit.workflows.learn.collector import collecting_rarely
 from logicfit.workflows.learn.result import Result
 
+DEFAULT_BACKEND = "asp"
 MAX_MODELS = 1_000_000
+
+
+class LearnKeywords(SettingsKeywords, total=False):
+    """The fields of `Settings`, and the keywords of `read_inputs`."""
+
+    cell_line: str | None
+    rename: Mapping[str, str] | None
+    ignore: Iterable[str]
 
 
 @dataclass(frozen=True)
@@ -43,37 +52,14 @@ class Progress:
     models: int
 
 
-@contextmanager
-def _collecting_rarely() -> Iterator[None]:
-    """A program is very many small tuples, which the cycle collector would walk again and again."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(thresholds[0] and max(thresholds[0], 100_000))
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
-
-
-@_collecting_rarely()
+@collecting_rarely
 def learn(
     network: NetworkSource,
     data: DataSource,
     time: Time = None,
     *,
-    backend: str | Backend = "asp",
+    backend: str | Backend = DEFAULT_BACKEND,
     options: Mapping[str, object] | None = None,
-    discretization: str = "round",
-    factor: int = 100,
-    length: int = 0,
-    fit: Number = 0,
-    fit_abs: Number = 0,
-    size: int = 0,
-    connected: bool = True,
-    compress: str = "structural",
-    presolve: bool = True,
-    cell_line: str | None = None,
-    rename: Mapping[str, str] | None = None,
-    ignore: Iterable[str] = (),
     one: bool = False,
     count: bool = False,
     behaviors: bool = False,
@@ -83,13 +69,12 @@ def learn(
     seed: int = 0,
     on_read: Callable[[Inputs, Problem], None] | None = None,
     progress: Callable[[Progress], None] | None = None,
+    **keywords: Unpack[LearnKeywords],
 ) -> Result:
     """Find every model that fits the data best, or within the tolerances of the best.
 
     A time limit, `max_models` or Ctrl-C ends the search early. The result then holds what was
     found, is not `complete`, and gives the reason in `stopped`.
-
-    The arguments from `discretization` to `presolve` are those of `Settings`.
 
     Args:
         network: A SIF, SBML-qual or .bnet file, a `Network`, or (source, sign, target) triples.
@@ -97,9 +82,6 @@ def learn(
         time: The time point to fit. It may be left out if the data has only one after 0.
         backend: A name from `backends()`, or a `Backend` object.
         options: The backend's own options, such as `{"solver": "highs"}` for `ilp`.
-        cell_line: The cell line to fit, if the data has several.
-        rename: The network's name for each name that the data spells differently.
-        ignore: Cues or readouts to leave out.
         one: Stop at one optimum.
         count: Take the family in compact form however large it is, and never write it out.
         behaviors: Also find the family's behaviors, within the time limit.
@@ -107,6 +89,8 @@ def learn(
         time_limit: Seconds, counted from when the files have been read.
         on_read: Called before the search with what was read and compiled.
         progress: Called a few times a second during a long search.
+        keywords: The fields of `Settings`, such as `fit` and `length`, and the keywords of
+            `read_inputs`, such as `cell_line`.
 
     Raises:
         InputError: An input or an argument cannot be used.
@@ -116,12 +100,11 @@ def learn(
         raise InputError("one and count exclude each other")
     max_models = 0 if count else whole_number("max_models", max_models, 0)
     solver = get_backend(backend, options)
-    presolve = presolve and not solver.direct
-    settings = Settings(
-        discretization, factor, length, fit, fit_abs, size, connected, compress, presolve
-    )
+    settings, reading = split_settings(keywords)
+    if solver.direct:
+        settings = replace(settings, presolve=False)
     opened = perf_counter()
-    inputs = read_inputs(network, data, time, cell_line=cell_line, rename=rename, ignore=ignore)
+    inputs = read_inputs(network, data, time, **reading)
     started = perf_counter()
     finder: Finder
     report = (lambda: progress(_progress(finder, started))) if progress else None
