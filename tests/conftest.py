@@ -1,4 +1,5 @@
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,8 @@ def shared():
     """The folder of public data sets and benchmarks, which is no part of the project."""
     folder = Path(__file__).parents[2] / "shared"
     if not (folder / "data").is_dir():
-        pytest.skip("the public data sets are not beside this checkout")
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("the public data sets are not beside this checkout")
     return folder
 
 

@@ -27,6 +27,7 @@ from logicfit import (
 )
 from logicfit.formats.asp import MAX_INTEGER
 from logicfit.problem.discretization import discretize
+from logicfit.problem.wiring import Wiring
 from logicfit_backends.clingo_runs import VERSION, answers, check_strategy, control
 
 MAX_RULES = 1_000_000
@@ -64,13 +65,12 @@ class Reference(Backend):
         if instance.divisor == 1:
             return best
         # The costs were rounded, so step down from there until nothing is exactly better.
-        assert program.wiring
         reached: list[int] = []
         for objective in program.objectives:
             better = best or self.solve(program, run)
             while better is not None:
                 run.found(best := better)
-                value = objective.value(program.wiring.complete(best))
+                value = objective.value(Wiring.of(program).complete(best))
                 better = self.solve(program.within(*reached, value - 1), run)
             if best is None:
                 break
@@ -82,8 +82,7 @@ class _Instance:
     """A program's learning problem and limits as facts. Nodes and conditions are numbers there."""
 
     def __init__(self, program: Program) -> None:
-        assert program.wiring
-        self.problem: Problem = program.wiring.problem
+        self.problem: Problem = Wiring.of(program).problem
         if (rules := len(self.problem.candidates) * len(self.problem.conditions)) > MAX_RULES:
             raise InputError(
                 f"reference would ground {rules:,} rules, one for each candidate and condition, and"
@@ -97,7 +96,7 @@ class _Instance:
         # `_fits` turns those away.
         self.divisor = sum(off + on for _, _, off, on in self.residuals) // MAX_INTEGER + 1
         cost, self.max_size = map(dict(program.bounds).get, program.objectives)
-        self.max_error = None if cost is None else program.wiring.error(cost)
+        self.max_error = None if cost is None else Wiring.of(program).error(cost)
 
     def answers(self, run: Run, *arguments: str) -> Generator[Solution, None, None]:
         solver = control(run, *arguments)

@@ -1,4 +1,7 @@
 from .compiling.cnf import to_cnf as to_cnf
+from .compiling.formulation import Formulation as Formulation
+from .compiling.linear import Row as Row
+from .compiling.program import Bound as Bound
 from .compiling.program import Program as Program
 from .compiling.program import Solution as Solution
 from .compiling.program import Sum as Sum
@@ -15,6 +18,7 @@ from .formats.inputs import read_network as read_network
 from .formats.result_json import read_family as read_family
 from .formats.scenarios import Scenario as Scenario
 from .formats.scenarios import read_scenarios as read_scenarios
+from .problem.problem import Node as Node
 from .problem.problem import Problem as Problem
 from .problem.settings import Settings as Settings
 from .solving.backend import Backend as Backend

@@ -9,6 +9,7 @@ from logicfit.compiling.linear import expression, to_linear
 from logicfit.compiling.program import holds
 from logicfit.problem.lowering import lower
 from logicfit.problem.problem import compile_problem
+from logicfit.problem.wiring import Wiring
 from logicfit.solving.checking import within_bounds
 from logicfit.testing import random_instance
 from logicfit_backends.ilp.differences import with_differences
@@ -26,7 +27,7 @@ def test_no_model_is_cut_off(presolve):
         rows += len(added) + len(tight.bounds)
         numbers = {gate: v for v, gate in enumerate(program.problem.candidates, 1)}
         for gates in instance.oracle().models:
-            true = set(program.wiring.complete(frozenset(map(numbers.get, gates))))
+            true = set(program.origin.complete(frozenset(map(numbers.get, gates))))
             for variable, _, literals in tight.definitions[len(program.definitions) :]:
                 if all(holds(literal, true) for literal in literals):
                     true.add(variable)
@@ -44,7 +45,7 @@ def relaxation(program):
     for terms, least in linear.rows:
         model += pulp.lpSum(c * x[v] for c, v in terms) >= least
     model.solve(pulp.HiGHS(msg=False))
-    return program.wiring.base + program.wiring.unit * (model.objective.value() + constant)
+    return Wiring.of(program).base + Wiring.of(program).unit * (model.objective.value() + constant)
 
 
 def test_fractional_points_cannot_follow_noise():

@@ -96,7 +96,7 @@ def test_a_backend_that_lists_models_itself_and_loses_one_is_named(files):
     class Forgets(Reference):
         def enumerate(self, program, run):
             found = list(super().enumerate(program, run))
-            found.remove(max(found, key=lambda s: program.values(program.wiring.complete(s))))
+            found.remove(max(found, key=lambda s: program.values(program.origin.complete(s))))
             return found
 
     (fault,) = compare(*files, backends=[Forgets(), "asp"], **WIDE).faults

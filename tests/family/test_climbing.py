@@ -7,6 +7,7 @@ from logicfit.family import fallback
 from logicfit.family.climbing import climb
 from logicfit.problem.lowering import outline
 from logicfit.problem.problem import compile_problem
+from logicfit.problem.wiring import Wiring
 from logicfit.testing import random_instance
 from logicfit.values.bits import members
 from logicfit_compare import generate
@@ -60,7 +61,7 @@ def test_a_program_too_large_to_build_or_load_in_time_is_left_to_local_search(mo
 def test_an_outline_scores_every_model_as_the_oracle_does(seed):
     instance = random_instance(seed, 200)
     program = outline(compile_problem(instance.network, instance.dataset, instance.settings))
-    wiring, problem = program.wiring, program.problem
+    wiring, problem = Wiring.of(program), program.problem
     for gates, score in instance.oracle().models.items():
         solution = wiring.complete(frozenset(problem.candidates.index(g) + 1 for g in gates))
         cost, size = program.values(solution)

@@ -9,6 +9,7 @@ from logicfit.compiling.program import holds
 from logicfit.problem import lowering
 from logicfit.problem.lowering import lower
 from logicfit.problem.problem import compile_problem
+from logicfit.problem.wiring import Wiring
 from logicfit.solving.plugins import get_backend
 from logicfit.testing import all_solutions, random_instance, random_program
 
@@ -22,7 +23,7 @@ def problem_of(edges, stimuli, inhibitors=(), **settings):
 
 def whole_solutions(program):
     """Every assignment of every variable, by way of a Program that is no learning problem."""
-    plain = replace(program, wiring=None, objectives=(), shown=range(1, program.variables + 1))
+    plain = replace(program, origin=None, objectives=(), shown=range(1, program.variables + 1))
     return list(get_backend("asp").enumerate(replace(plain, shown=tuple(plain.shown)), Run()))
 
 
@@ -31,16 +32,20 @@ def test_the_gates_decide_every_state_where_two_inputs_have_both_signs(length):
     edges = [("a", 1, "x"), ("b", 1, "y"), *((s, sign, "z") for s in "xy" for sign in (1, -1))]
     program = lower(problem_of(edges, "ab", length=length))
     solutions = whole_solutions(program)
-    assert len({program.wiring.selection(solution) for solution in solutions}) == len(solutions) > 9
+    assert (
+        len({Wiring.of(program).selection(solution) for solution in solutions})
+        == len(solutions)
+        > 9
+    )
     for solution in solutions:
-        simulated = program.wiring.complete(solution)
+        simulated = program.origin.complete(solution)
         assert solution.intersection(program.shown) == simulated.intersection(program.shown)
 
 
 def test_presolve_keeps_one_state_for_conditions_that_a_node_cannot_tell_apart():
     edges = [("a", 1, "x"), ("x", 1, "z"), ("b", 1, "y"), ("c", 1, "y")]
     problems = (problem_of(edges, "abc", presolve=presolve) for presolve in (True, False))
-    merged, plain = (lower(problem).wiring.variables[-1] for problem in problems)
+    merged, plain = (lower(problem).origin.variables[-1] for problem in problems)
     assert (len(set(merged) - {0}), len(set(plain))) == (1, 3 + 5)
 
 

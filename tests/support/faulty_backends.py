@@ -110,7 +110,7 @@ class GivesUp(OnlySolves):
 
 
 def _values(program, solution):
-    return program.values(program.wiring.complete(solution) if program.wiring else solution)
+    return program.values(program.origin.complete(solution) if program.origin else solution)
 
 
 def _unheard(run):

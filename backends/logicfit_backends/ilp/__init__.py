@@ -43,7 +43,7 @@ class Ilp(Stepwise):
         return type(self), (self.solver,)
 
     def formulate(self, program: Program, run: Run) -> Program:
-        tightened = with_differences(program, run.check) if program.wiring else program
+        tightened = with_differences(program, run.check) if program.origin else program
         return super().formulate(tightened, run)
 
     @contextmanager

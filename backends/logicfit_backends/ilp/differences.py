@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from logicfit import Problem, Program
 from logicfit.compiling.program import Builder
+from logicfit.problem.wiring import Wiring
 from logicfit.values.bits import members, pack, unpack
 
 _OFF, _ON = 0, -1
@@ -76,11 +77,10 @@ def with_differences(program: Program, check: Callable[[], None]) -> Program:
 
 def _causes(program: Program, check: Callable[[], None]) -> dict[_Drop, list[_Drop]]:
     """Each open drop that bears on a readout's neighbouring conditions, with its inputs' drops."""
-    assert program.wiring
-    problem = program.wiring.problem
+    problem = Wiring.of(program).problem
     values = [
         states if node.forced is None else [_ON * on for on in unpack(node.forced, len(states))]
-        for node, states in zip(problem.nodes, program.wiring.variables, strict=True)
+        for node, states in zip(problem.nodes, Wiring.of(program).variables, strict=True)
     ]
 
     def drop(node: int, first: int, second: int) -> _Drop:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import product
 
+from logicfit.compiling.formulation import Formulation
 from logicfit.compiling.program import Bound, Builder, Program
 
 
@@ -48,7 +49,36 @@ def without_arcs(program: Program) -> Program:
             del into[head][vertex]
         for tail, head in product(entering, leaving):
             join(tail, head, entering[tail], leaving[head])
-    return _extended(replace(program, arcs=()), builder)
+    return builder.extending(replace(program, arcs=()))
+
+
+def _closed(program: Program) -> Program:
+    """The program with acyclicity as the transitive closure of its arcs, by Warshall's method."""
+    builder = Builder(program.variables)
+    ways: dict[tuple[int, int], list[int]] = {}
+    for literal, tail, head in program.arcs:
+        ways.setdefault((tail, head), []).append(literal)
+    for vertex in sorted({vertex for pair in ways for vertex in pair}):
+        for pair in [pair for pair in ways if vertex in pair]:
+            ways[pair] = [builder.any_of(ways[pair])]
+        tails = [tail for tail, head in ways if head == vertex != tail]
+        heads = [head for tail, head in ways if tail == vertex != head]
+        for tail, head in product(tails, heads):
+            path = builder.all_of([*ways[tail, vertex], *ways[vertex, head]])
+            ways.setdefault((tail, head), []).append(path)
+    builder.clauses += [
+        (-v,) for (tail, head), loops in ways.items() if tail == head for v in loops
+    ]
+    return builder.extending(replace(program, arcs=()))
+
+
+def formulated(program: Program, formulation: Formulation) -> Program:
+    """A freshly lowered program, with a user's choices applied to it."""
+    if formulation.differences == "on":
+        program = program.tightened()
+    if formulation.acyclicity != "auto":
+        program = _closed(program) if formulation.acyclicity == "closure" else without_arcs(program)
+    return replace(program, formulation=formulation)
 
 
 def without_bounds(program: Program) -> Program:
@@ -56,7 +86,7 @@ def without_bounds(program: Program) -> Program:
     builder = Builder(program.variables)
     for bound in program.bounds:
         _bound(builder, bound)
-    return _extended(replace(program, bounds=()), builder)
+    return builder.extending(replace(program, bounds=()))
 
 
 def _bound(builder: Builder, bound: Bound) -> None:
@@ -92,12 +122,3 @@ def _bound(builder: Builder, bound: Bound) -> None:
 def _add(builder: Builder, a: int, b: int) -> tuple[int, int]:
     carry = builder.all_of([a, b])
     return builder.all_of([builder.any_of([a, b]), -carry]), carry
-
-
-def _extended(program: Program, builder: Builder) -> Program:
-    return replace(
-        program,
-        variables=builder.variables,
-        definitions=(*program.definitions, *builder.definitions),
-        clauses=(*program.clauses, *builder.clauses),
-    )

@@ -5,15 +5,12 @@ Variables are numbered from 1. A literal is a variable v or its negation -v.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol
 
+from logicfit.compiling.formulation import Formulation
 from logicfit.values.bits import pack
-
-if TYPE_CHECKING:
-    from logicfit.problem.problem import Problem
-    from logicfit.problem.wiring import Wiring
 
 Solution = frozenset[int]
 """The variables that are true."""
@@ -89,6 +86,45 @@ class Bound(NamedTuple):
     limit: int
 
 
+class Reason(NamedTuple):
+    """Two literals that together can explain another. A `cause` of 0 is always true."""
+
+    guard: int
+    cause: int
+
+
+class Support(NamedTuple):
+    """A literal that is true only where one of its reasons is.
+
+    A cause may have a support of its own. In every solution, each true literal can be traced
+    along true reasons to a cause that has none, so no loop of literals only explains itself.
+    """
+
+    literal: int
+    reasons: tuple[Reason, ...]
+
+
+class Origin(Protocol):
+    """What a program was lowered from. It knows the program better than its clauses do."""
+
+    @property
+    def problem(self) -> Any:
+        """The problem itself, for a backend that has a formulation of its own."""
+
+    @property
+    def decisions(self) -> int:
+        """An answer need hold only the variables up to this one. They decide all others."""
+
+    def complete(self, answer: Solution) -> Solution:
+        """The solution that an answer decides. Raises `CheckError` if there is none."""
+
+    def describe(self, solution: Solution) -> str:
+        """A solution in the problem's own terms, for messages."""
+
+    def imply(self, builder: Builder, check: Callable[[], None]) -> None:
+        """Add constraints that every solution meets, and that shorten a hard search."""
+
+
 @dataclass(frozen=True, eq=False)
 class Program:
     """Variables, constraints and ranked objectives.
@@ -98,8 +134,9 @@ class Program:
         objectives: Sums to minimize, the most important first. There may be none.
         shown: The variables that tell solutions apart. Enumeration gives one solution for each
             assignment of these that has any.
-        wiring: For a learning problem, how its variables stand for gates and nodes' values.
-            Variable i + 1 is then candidate i, and an answer need hold no other variables.
+        supports: More about the solutions, for solvers that can use it. Others can ignore it.
+        origin: What the program was lowered from, if anything.
+        formulation: The user's choices on how to put the program to a solver.
     """
 
     variables: int
@@ -109,12 +146,29 @@ class Program:
     bounds: tuple[Bound, ...] = ()
     objectives: tuple[Sum, ...] = ()
     shown: tuple[int, ...] = ()
-    wiring: Wiring | None = None
+    supports: tuple[Support, ...] = ()
+    origin: Origin | None = None
+    formulation: Formulation = field(default_factory=Formulation)
 
     @property
-    def problem(self) -> Problem | None:
-        """The learning problem that this was lowered from, for a backend's own formulation."""
-        return self.wiring.problem if self.wiring else None
+    def problem(self) -> Any:
+        """The problem that this was lowered from, or None."""
+        return self.origin.problem if self.origin else None
+
+    @property
+    def decisions(self) -> int:
+        """An answer need hold only the variables up to this one."""
+        return self.origin.decisions if self.origin else self.variables
+
+    def tightened(self, check: Callable[[], None] = lambda: None) -> Program:
+        """The same solutions with the origin's implied constraints, if those are still open."""
+        if not self.origin or self.formulation.differences != "auto":
+            return self
+        builder = Builder(self.variables)
+        self.origin.imply(builder, check)
+        return replace(
+            builder.extending(self), formulation=replace(self.formulation, differences="on")
+        )
 
     def values(self, solution: Solution) -> tuple[int, ...]:
         """The objectives' values."""
@@ -126,11 +180,17 @@ class Program:
 
     def within(self, *limits: int | None) -> Program:
         """The program with a limit on each of its first objectives. None leaves one as it is."""
-        tightest = dict(self.bounds)
+        program = self
         for total, limit in zip(self.objectives, limits, strict=False):
             if limit is not None:
-                tightest[total] = min(limit, tightest.get(total, limit))
-        return replace(self, bounds=tuple(map(Bound._make, tightest.items())))
+                program = program.bounding(total, limit)
+        return program
+
+    def bounding(self, total: Sum, limit: int) -> Program:
+        """The program with a limit on a sum. Of several limits on that sum, the least stays."""
+        least = min([limit, *(bound.limit for bound in self.bounds if bound.total == total)])
+        others = (bound for bound in self.bounds if bound.total != total)
+        return replace(self, bounds=(*others, Bound(total, least)))
 
     def excluding(self, *solutions: Solution) -> Program:
         """The program without the solutions that agree with one of these on the shown variables."""
@@ -159,6 +219,7 @@ class Builder:
     clauses: list[Clause] = field(default_factory=list)
     arcs: list[Arc] = field(default_factory=list)
     bounds: list[Bound] = field(default_factory=list)
+    supports: list[Support] = field(default_factory=list)
 
     def variable(self) -> int:
         """A new free variable."""
@@ -185,8 +246,26 @@ class Builder:
         total, constant = Sum.of(terms)
         self.bounds.append(Bound(total, limit - constant))
 
+    def support(self, support: Support) -> None:
+        """Add a support, and the clause that says that one of its reasons holds."""
+        reasons = [self.all_of([v for v in reason if v]) for reason in support.reasons]
+        self.clauses.append((-support.literal, *reasons))
+        self.supports.append(support)
+
+    def extending(self, program: Program) -> Program:
+        """A program with these parts added. This builder began at its number of variables."""
+        return replace(
+            program,
+            variables=self.variables,
+            definitions=(*program.definitions, *self.definitions),
+            clauses=(*program.clauses, *self.clauses),
+            arcs=(*program.arcs, *self.arcs),
+            bounds=(*program.bounds, *self.bounds),
+            supports=(*program.supports, *self.supports),
+        )
+
     def build(
-        self, objectives: Iterable[Sum], shown: Iterable[int], wiring: Wiring | None = None
+        self, objectives: Iterable[Sum], shown: Iterable[int], origin: Origin | None = None
     ) -> Program:
         return Program(
             self.variables,
@@ -196,5 +275,6 @@ class Builder:
             tuple(self.bounds),
             tuple(objectives),
             tuple(shown),
-            wiring,
+            tuple(self.supports),
+            origin,
         )

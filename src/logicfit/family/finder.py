@@ -14,6 +14,7 @@ from logicfit.errors import CheckError
 from logicfit.family.fallback import Fallback, lower_in_time
 from logicfit.family.groups import Groups
 from logicfit.problem.problem import Problem
+from logicfit.problem.wiring import Wiring
 from logicfit.solving.backend import Backend, Run, Stopped, reason_of
 from logicfit.solving.search import Search
 
@@ -36,8 +37,7 @@ class Finder:
 
     def __post_init__(self) -> None:
         program, self._loadable = lower_in_time(self.problem, self.run)
-        assert program.wiring
-        self.wiring = program.wiring
+        self.wiring = Wiring.of(program)
         if self.backend.direct:
             program = replace(program, shown=tuple(range(1, len(self.problem.candidates) + 1)))
         self.search = Search(self.backend, program, replace(self.run, tick=self._tick))

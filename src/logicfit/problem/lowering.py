@@ -13,6 +13,7 @@ from logicfit.problem.covers import Alike, Covers
 from logicfit.problem.presolve import OFF, ON
 from logicfit.problem.problem import Node, Problem
 from logicfit.problem.wiring import Wiring
+from logicfit.values.bits import members
 
 MAX_CLAUSES = 20_000_000
 _OPEN = 2
@@ -40,7 +41,8 @@ def lower(problem: Problem, most: float = inf) -> Program:
     _refuse_too_large(covers, sorts, most)
     for cover in covers:
         cover.forbid_redundancy()
-    uses = _uses(builder, problem)
+    inputs_used = [_inputs_used(builder, node) for node in nodes]
+    uses = _uses(builder, problem, inputs_used)
     _forbid_cycles(builder, problem, uses)
     _connect(builder, problem, uses)
 
@@ -60,7 +62,7 @@ def lower(problem: Problem, most: float = inf) -> Program:
                 first, *sources = (list(map(row.__getitem__, alike.conditions)) for row in rows)
                 cover.tie(alike, first, sources)
 
-    return _ranked(builder, problem, variables)
+    return _ranked(builder, problem, variables, inputs_used)
 
 
 def outline(problem: Problem) -> Program:
@@ -70,14 +72,21 @@ def outline(problem: Problem) -> Program:
     for own in presolve.states(problem):
         table = {state: builder.variable() if state > ON else 0 for state in sorted(set(own))}
         variables.append(tuple(map(table.__getitem__, own)))
-    return _ranked(builder, problem, variables)
+    return _ranked(builder, problem, variables, ())
 
 
-def _ranked(builder: Builder, problem: Problem, variables: Sequence[tuple[int, ...]]) -> Program:
+def _ranked(
+    builder: Builder,
+    problem: Problem,
+    variables: Sequence[tuple[int, ...]],
+    uses: Sequence[tuple[int, ...]],
+) -> Program:
     error, base, unit = _error(problem, variables)
     size = Sum(tuple((len(g.inputs), number) for number, g in enumerate(problem.candidates, 1)))
     shown = sorted(set().union(*variables) - {0})
-    return builder.build((error, size), shown, Wiring(problem, tuple(variables), base, unit))
+    return builder.build(
+        (error, size), shown, Wiring(problem, tuple(variables), tuple(uses), base, unit)
+    )
 
 
 def _sort_states(node: Node, own: Sequence[int], numbers: Sequence[Sequence[int]]) -> list[Alike]:
@@ -118,14 +127,24 @@ def _refuse_too_large(
         raise TooLarge
 
 
-def _uses(builder: Builder, problem: Problem) -> Callable[[int, int], int]:
+def _inputs_used(builder: Builder, node: Node) -> tuple[int, ...]:
+    """For each input of a node, the literal that is true where one of its gates has that input."""
+    having: list[list[int]] = [[] for _ in node.inputs]
+    for inputs, number in node.gates.items():
+        for at in members(inputs):
+            having[at].append(number + 1)
+    return tuple(map(builder.any_of, having))
+
+
+def _uses(
+    builder: Builder, problem: Problem, inputs_used: Sequence[Sequence[int]]
+) -> Callable[[int, int], int]:
     """Makes the literal that is true where a source is an input of some gate on a target."""
 
     @cache
     def uses(source: int, target: int) -> int:
-        node = problem.nodes[target]
-        bits = sum(1 << at for at, (other, _) in enumerate(node.inputs) if other == source)
-        return builder.any_of([n + 1 for inputs, n in node.gates.items() if inputs & bits])
+        inputs = zip(problem.nodes[target].inputs, inputs_used[target], strict=True)
+        return builder.any_of([used for (other, _), used in inputs if other == source])
 
     return uses
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress, permutations
 
+from logicfit.compiling.program import Builder, Program
 from logicfit.errors import CheckError, InputError
 from logicfit.problem.problem import Problem
 from logicfit.values.bits import members, unpack
@@ -19,14 +21,40 @@ class Wiring:
     Attributes:
         variables: For each node and each condition, the variable of the node's state. 0 where
             the node is a stimulus, or is off in every model.
+        uses: For each node and each of its inputs, the literal that is true where a gate has it.
         base: The error where the first objective is 0.
         unit: The error that one unit of the first objective adds.
     """
 
     problem: Problem
     variables: tuple[tuple[int, ...], ...]
+    uses: tuple[tuple[int, ...], ...]
     base: int
     unit: int
+
+    @staticmethod
+    def of(program: Program) -> Wiring:
+        """The wiring of a learning problem's program."""
+        assert isinstance(program.origin, Wiring)
+        return program.origin
+
+    @property
+    def decisions(self) -> int:
+        """Variable i + 1 is candidate i, and the candidates decide all other variables."""
+        return len(self.problem.candidates)
+
+    def describe(self, solution: frozenset[int]) -> str:
+        """A solution's error, size and gates."""
+        problem, selection = self.problem, self.selection(solution)
+        model = Model(frozenset(problem.candidates[number] for number in members(selection)))
+        error = problem.reported(problem.costs.error(simulate(problem, selection)))
+        return f"error {error}, size {model.size} ({', '.join(map(str, model)) or 'no gates'})"
+
+    def imply(self, builder: Builder, check: Callable[[], None]) -> None:
+        """Add the difference constraints."""
+        from logicfit.problem.differences import add_differences
+
+        add_differences(builder, self.problem, self.variables, self.uses, check)
 
     def error(self, cost: int) -> int:
         """The error that a value of the first objective stands for."""

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import time
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from logicfit.arguments import amount, whole_number
@@ -22,6 +23,7 @@ REASONS = {
     "max-choices": "even the compact form of the family is too large. Lower --size or --length",
     "max-designs": "there are more that are as good. --max-designs 0 lists all",
     "memory": "the sets of conditions outgrew their memory. Narrow them with --list",
+    "out-of-memory": "the solver ran out of memory. A smaller --length needs less",
     "max-behaviors": "there are over a million behaviors to tell apart. Use smaller tolerances",
 }
 
@@ -57,6 +59,7 @@ class Run:
         found: Call with each better solution while optimizing, so that a stop does not lose it.
         bound: Call with each proved lower bound on the first objective.
         tick: Called by `check`, so that the user sees that the search is alive.
+        statistics: The solver's own figures by name, such as `conflicts`. Each starts at 0.
     """
 
     deadline: float | None = None
@@ -65,6 +68,11 @@ class Run:
     found: Callable[[Solution], None] = _ignore
     bound: Callable[[int], None] = _ignore
     tick: Callable[[], None] = _ignore
+    statistics: dict[str, float] = field(default_factory=lambda: defaultdict(int), compare=False)
+
+    def quiet(self) -> Run:
+        """The run for a search whose solutions and bounds say nothing about the optimum."""
+        return replace(self, found=_ignore, bound=_ignore)
 
     @property
     def remaining(self) -> float | None:
@@ -123,6 +131,8 @@ class Backend(ABC):
         max_total: The same for the total of a sum's weights.
         direct: True for a backend that formulates `program.problem` by itself. It is given
             learning problems only, with no presolve, and lists every model itself.
+        tightens: True for a backend that calls `program.tightened()` itself, if and when that
+            pays. Any other gets programs that are tightened already.
     """
 
     name: ClassVar[str]
@@ -130,6 +140,10 @@ class Backend(ABC):
     max_weight: int | None = None
     max_total: int | None = None
     direct: ClassVar[bool] = False
+    tightens: ClassVar[bool] = False
+
+    def prepare(self, threads: int) -> None:  # noqa: B027
+        """Optional: start whatever the solver needs, so that a benchmark does not time that."""
 
     @abstractmethod
     def solve(self, program: Program, run: Run) -> Solution | None:

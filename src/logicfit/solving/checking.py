@@ -11,14 +11,14 @@ from logicfit.errors import CheckError
 def checked(program: Program, answer: Solution) -> Solution:
     """The answer as a solution, if it meets the program's constraints other than its bounds.
 
-    For a learning problem only the gates are taken from the answer, and the model is simulated.
+    Where the program has an origin, that is the judge of the answer.
 
     Raises:
         CheckError: It does not.
     """
     solution = frozenset(answer)
-    if program.wiring:
-        return program.wiring.complete(solution)
+    if program.origin:
+        return program.origin.complete(solution)
     true = {v if v in solution else -v for v in range(1, program.variables + 1)}
     for variable, operator, literals in program.definitions:
         value = true.issuperset(literals) if operator == "and" else not true.isdisjoint(literals)

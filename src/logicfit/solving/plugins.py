@@ -13,6 +13,8 @@ import pluggy
 from logicfit.errors import InputError
 from logicfit.solving.backend import Backend
 
+DEFAULT_BACKEND = "asp"
+
 hookimpl = pluggy.HookimplMarker("logicfit")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from logicfit.compiling.program import Bound, Program, Sum
@@ -19,6 +20,10 @@ class Scaling:
         heaviest = max(total.terms, default=(0, 0))[0]
         pairs = (heaviest, self.max_weight), (total.most, self.max_total)
         return max([1, *(-(-size // limit) for size, limit in pairs if limit)])
+
+    def fits(self, terms: Iterable[tuple[int, int]]) -> bool:
+        """Whether the solver handles a function of any (weight, literal) pairs as it is."""
+        return self.divisor(Sum.of(terms)[0]) == 1
 
     def needed(self, program: Program) -> bool:
         """Whether any sum of the program is too large."""

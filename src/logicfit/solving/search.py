@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 
 from logicfit.compiling.program import Program, Solution
 from logicfit.errors import CheckError, InputError
+from logicfit.solving import lexicographic
 from logicfit.solving.backend import Backend, Run, Stopped
 from logicfit.solving.checking import checked, within_bounds
 from logicfit.solving.scaling import Scaling
@@ -22,6 +23,8 @@ class Search:
     gives a wrong answer. What was known until then stays in the attributes.
 
     Attributes:
+        watch: Called whenever `best` or `lower` has improved.
+        found_by: Who found `best`: the backend's name, or the one given to `note`.
         best: The lexicographically least solution seen.
         lower: The greatest proved lower bound on the first objective.
         proved: Whether `best` is known to be optimal.
@@ -30,6 +33,8 @@ class Search:
     backend: Backend
     program: Program
     run: Run
+    watch: Callable[[], None] = lambda: None
+    found_by: str | None = None
     best: Solution | None = None
     lower: int = 0
     proved: bool = False
@@ -40,16 +45,22 @@ class Search:
         self._scaling = Scaling(self.backend.max_weight, self.backend.max_total)
         self._values = lru_cache(maxsize=2)(self.program.values)
 
+    @cached_property
+    def _posed(self) -> Program:
+        """The program as the backend gets it."""
+        as_it_is = self.backend.tightens or self.backend.direct
+        return self.program if as_it_is else self.program.tightened(self.run.check)
+
     def optimum(self) -> Solution | None:
         """A lexicographically least solution, or None if there is no solution."""
         if not self.proved:
             with self._blame():
-                self._prove(self._optimum(self.program))
+                self._prove(self._optimum(self._posed))
         return self.best
 
     def solutions(self, *limits: int | None) -> Iterator[Solution]:
         """One solution for each assignment of the shown variables, within limits on objectives."""
-        program = self.program.within(*limits)
+        program = self._posed.within(*limits)
         known = self.best if self.best is not None and within_bounds(program, self.best) else None
         seen = set()
         with self._blame():
@@ -61,7 +72,7 @@ class Search:
 
     def optima(self) -> Iterator[Solution]:
         """One optimal solution for each assignment of the shown variables that has any."""
-        program = self.program
+        program = self._posed
         if self.proved or not self.backend.offers("optima") or self._scaling.needed(program):
             if (best := self.optimum()) is not None:
                 yield from self.solutions(*program.values(best))
@@ -72,7 +83,7 @@ class Search:
                 yield solution
             self._prove(self.best if self.proved else None)
 
-    def note(self, solution: Solution) -> None:
+    def note(self, solution: Solution, found_by: str | None = None) -> None:
         """Keep a checked solution if it is the best yet."""
         values = self._values
         if within_bounds(self.program, solution) and (
@@ -80,7 +91,13 @@ class Search:
         ):
             if self.proved:
                 raise CheckError(self._refuted(self.best, solution))
-            self.best = solution
+            self.best, self.found_by = solution, found_by or self.backend.name
+            self.watch()
+
+    def _raise_bound(self, lower: int) -> None:
+        if lower > self.lower:
+            self.lower = lower
+            self.watch()
 
     def _prove(self, claimed: Solution | None) -> None:
         values = self._values
@@ -89,18 +106,15 @@ class Search:
         self.proved = True
         if claimed is not None and self.program.objectives:
             self.lower = values(claimed)[0]
+            self.watch()
 
     def _refuted(self, claimed: Solution | None, better: Solution) -> str:
         claim = "no solution" if claimed is None else f"the optimum {self._score(claimed)}"
         return f"it claimed {claim}, but there is one with {self._score(better)}"
 
     def _score(self, solution: Solution) -> str:
-        values, wiring = self.program.values(solution), self.program.wiring
-        if not wiring:
-            return str(values)
-        gates = (str(g) for v, g in enumerate(wiring.problem.candidates, 1) if v in solution)
-        error = wiring.problem.reported(wiring.error(values[0]))
-        return f"error {error}, size {values[1]} ({', '.join(gates) or 'no gates'})"
+        origin = self.program.origin
+        return origin.describe(solution) if origin else str(self.program.values(solution))
 
     @contextmanager
     def _blame(self) -> Iterator[None]:
@@ -108,6 +122,8 @@ class Search:
             yield
         except (Stopped, InputError):
             raise
+        except MemoryError:
+            raise Stopped("out-of-memory") from None
         except CheckError as error:
             raise CheckError(f"backend {self.backend.name} is wrong: {error}") from error
         except Exception as error:
@@ -124,11 +140,11 @@ class Search:
     def _reporting(self, program: Program, scale: int = 1) -> Run:
         """The run to give a backend. `scale` turns its bounds into ours, and 0 drops them."""
         self.run.check()
-
-        def bound(value: int) -> None:
-            self.lower = max(self.lower, value * scale)
-
-        return replace(self.run, found=lambda s: self.note(checked(program, s)), bound=bound)
+        return replace(
+            self.run,
+            found=lambda answer: self.note(checked(program, answer)),
+            bound=lambda value: self._raise_bound(value * scale),
+        )
 
     def _one(self, program: Program, method: str, scale: int = 0) -> Solution | None:
         answer = getattr(self.backend, method)(program, self._reporting(program, scale))
@@ -149,20 +165,9 @@ class Search:
     def _narrow_optimum(self, program: Program, scale: int) -> Solution | None:
         if self.backend.offers("optimize"):
             return self._one(program, "optimize", scale)
-        if (best := self._one(program, "solve")) is None:
-            return None
-        reached: list[int] = []
-        for objective in program.objectives:
-            least = 0
-            while least < (value := objective.value(best)):
-                middle = (least + value - 1) // 2
-                if (better := self._one(program.within(*reached, middle), "solve")) is not None:
-                    best = better
-                else:
-                    least = middle + 1
-                    self.lower = max(self.lower, 0 if reached else least * scale)
-            reached.append(least)
-        return best
+        solve = partial(self._one, method="solve")
+        run = replace(self._reporting(program, scale), found=self.note)
+        return lexicographic.optimum(program, lexicographic.bisecting(solve), run)
 
     def _scaled_optimum(self, program: Program, first: bool) -> Solution | None:
         """Solve with weights rounded down, then compare exactly all that could do as well."""

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from logicfit.compiling.program import Program, Solution
 from logicfit.problem.lowering import lower
 from logicfit.problem.problem import compile_problem
+from logicfit.problem.wiring import Wiring
 from logicfit.solving.backend import Backend, Run
 from logicfit.solving.checking import within_bounds
 from logicfit.solving.search import Search
@@ -78,8 +79,7 @@ class Case(NamedTuple):
         problem = compile_problem(instance.network, instance.dataset, settings)
         variables = {gate: v for v, gate in enumerate(problem.candidates, 1)}
         program = replace(lower(problem), shown=tuple(variables.values()))
-        wiring, random = program.wiring, Random(seed)
-        assert wiring
+        wiring, random = Wiring.of(program), Random(seed)
 
         def solution(gates: Gates) -> Solution:
             return wiring.complete(frozenset(variables[gate] for gate in gates))
@@ -110,7 +110,7 @@ def check_own(backend: Backend, ability: str, case: Case, run: Run) -> None:
     run = replace(run, found=found.append, bound=bounds.append)
     _check(ability, case, answers(backend, ability, case.program, run))
     unbounded = replace(case.program, bounds=())
-    if found and not unbounded.wiring:
+    if found and not unbounded.origin:
         stray = {_own(unbounded, solution) for solution in found} - all_solutions(unbounded).keys()
         require(not stray, f"it passed {stray} to run.found, which is no solution")
     if bounds and case.solutions and ability in ("optimize", "optima"):
@@ -144,6 +144,6 @@ def _check(ability: str, case: Case, given: Iterable[Solution]) -> None:
 
 def _own(program: Program, answer: Solution) -> Solution:
     """An answer without the backend's auxiliary variables."""
-    if program.wiring:
-        return program.wiring.complete(frozenset(answer))
+    if program.origin:
+        return program.origin.complete(frozenset(answer))
     return frozenset(answer).intersection(range(1, program.variables + 1))

@@ -111,11 +111,10 @@ def export(
     refuse_overwriting([out], [network, data])
     inputs = read_inputs(network, data, time, cell_line=cell_line, rename=rename, ignore=ignore)
     program = lower(compile_problem(inputs.network, inputs.dataset, settings))
-    assert program.wiring
     cost, size = program.objectives
     scale = None if chosen == "asp" else size.most + 1
     _refuse_large(chosen, cost.most * scale + size.most if scale else cost.most)
-    exported = Exported(chosen, scale, inputs, program.wiring)
+    exported = Exported(chosen, scale, inputs, Wiring.of(program))
     with atomic(out) as file:
         file.writelines(f"{line}\n" for line in _lines(program, exported))
     return exported
