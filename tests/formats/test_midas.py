@@ -39,7 +39,7 @@ def with_column(header, *cells):
         CLEAN.replace("EGF", "EGF:Stimuli").replace("MEKi", "MEK:Inhibitors"),
         CLEAN.replace("TR:MEKi", "tr: MEKi:inhibitors"),
         CLEAN.replace("DA:ERK", "DA:ALL").replace("30", "30.000"),
-        CLEAN + "0,0,0,0\n",
+        CLEAN + "0,0,0,NA\n",
         "TR:MEKi,DV:ERK,DA:ERK,TR:EGF\n ,0.9,30,1.0\n1,0.1,30,1\n,,30,\n",
         "TR:EGF,TR:MEKi,DA:ERK,DV:ERK\nTRUE,NA,30,.9\n+,1,30,.1\nno,NA,30,NaN\n",
         *(with_column(f"TR:{n}", 0, "", 1) for n in ("NOCYTO", "NOINHIB", "NO-LIG", "NO-INHIB")),

@@ -19,7 +19,7 @@ from logicfit import InputError, Network, check, normalize, read_inputs, read_ne
 )
 def test_the_data_sets_are_read_whole(shared, folder, options, shape, candidates):
     path = shared / "data" / folder
-    overview = check(path / "pkn.sif", path / "data.csv", compress="caspo", **options)
+    overview = check(path / "pkn.sif", path / "data.csv", compress="caspo", rest="never", **options)
     dataset = overview.inputs.dataset
     parts = dataset.setup.stimuli, dataset.setup.inhibitors, dataset.setup.readouts, dataset.values
     assert tuple(map(len, parts)) == shape
@@ -57,7 +57,7 @@ FILTERING = nodes("PI3Kp110 mTOR MEK TBK1 IKK PLX TAK1 EGFR EGF TNFa IGF1 TGFb H
     ],
 )
 def test_the_normalized_forms_are_read(shared, name, network, options, shape):
-    dataset = read_inputs(network, shared / f"data/forms/MD-{name}.csv", **options).dataset
+    dataset = read_inputs(network, shared / f"data/forms/MD-{name}.csv", rest="never", **options).dataset
     assert (
         tuple(map(len, (dataset.setup.stimuli, dataset.setup.inhibitors, dataset.values))) == shape
     )
@@ -75,7 +75,7 @@ def test_the_raw_forms_are_refused_until_normalized(shared, name, network, shape
     path = shared / f"data/forms/MD-{name}.csv"
     with pytest.raises(InputError, match="logicfit normalize"):
         read_inputs(network, path, 30)
-    dataset = read_inputs(network, normalize(path), 30).dataset
+    dataset = read_inputs(network, normalize(path), 30, rest="never").dataset
     assert (
         tuple(map(len, (dataset.setup.stimuli, dataset.setup.inhibitors, dataset.values))) == shape
     )

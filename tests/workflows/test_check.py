@@ -56,6 +56,7 @@ def test_the_command_takes_the_settings_of_learn(cli, files):
         ([], "the network has no node pERK"),
         (["--rename", "pERK"], "expected OLD=NEW"),
         ([*FLAGS, "--rename", "pERK=MEK"], "two names"),
+        ([*FLAGS, "--cell-line", "A", "--cell-line", "B"], "--cell-line is given for A and B"),
     ],
 )
 def test_bad_input_exits_2(cli, files, flags, message):

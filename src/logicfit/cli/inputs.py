@@ -20,7 +20,13 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         "time", metavar="TIME", nargs="?", help="the time point, if there are several after 0"
     )
     group = parser.add_argument_group("reading the data")
-    group.add_argument("--cell-line", metavar="NAME", help="the cell line, if there are several")
+    group.add_argument(
+        "--cell-line",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="the cell line, if there are several",
+    )
     group.add_argument(
         "--rename",
         metavar="OLD=NEW",
@@ -36,22 +42,39 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="leave out a cue, a readout, or the column with this header (repeatable)",
     )
+    group.add_argument(
+        "--rest",
+        choices=("auto", "always", "never"),
+        help="when the rows of time 0 count as untreated cells (default auto: where the chosen"
+        " time has no untreated row)",
+    )
 
 
 def input_keywords(args: argparse.Namespace) -> dict[str, Any]:
     """The arguments as the keywords of `read_inputs`."""
+    return {"network": args.network, "data": args.data, **reading_keywords(args)}
+
+
+def reading_keywords(args: argparse.Namespace) -> dict[str, Any]:
+    """The time and the reading options that were given. Empty if none was."""
+    lines = list(dict.fromkeys(args.cell_line))
+    if len(lines) > 1:
+        raise InputError(
+            f"--cell-line is given for {' and '.join(lines)}, and cell lines are never pooled."
+            " Choose one, or use `logicfit cohort` to fit each"
+        )
     rename: dict[str, str] = {}
     for old, new in args.rename:
         if rename.setdefault(old, new) != new:
             raise InputError(f"--rename gives {old} two names: {rename[old]} and {new}")
-    return {
-        "network": args.network,
-        "data": args.data,
+    keywords = {
         "time": args.time,
-        "cell_line": args.cell_line,
-        "rename": rename,
-        "ignore": tuple(args.ignore),
+        "cell_line": lines[0] if lines else None,
+        "rename": rename or None,
+        "ignore": tuple(args.ignore) or None,
+        "rest": args.rest,
     }
+    return {key: value for key, value in keywords.items() if value is not None}
 
 
 def _renaming(text: str) -> tuple[str, str]:

@@ -6,12 +6,14 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
+from typing import Any, TypedDict, Unpack, cast
 
 from logicfit.formats.common.reading import File
-from logicfit.formats.datasets import DataSource, Time, select_data
+from logicfit.formats.datasets import DataSource, select_data
 from logicfit.formats.midas import load_data
 from logicfit.formats.midas_columns import Column
 from logicfit.formats.networks import NetworkSource, load_network, read_network
+from logicfit.formats.times import Time
 from logicfit.messages import listing
 from logicfit.values.dataset import Dataset, Setup
 from logicfit.values.digests import digest
@@ -21,11 +23,29 @@ __all__ = [
     "DataSource",
     "Inputs",
     "NetworkSource",
+    "ReadingKeywords",
     "Time",
     "read_data",
     "read_inputs",
     "read_network",
+    "split_reading",
 ]
+
+
+class ReadingKeywords(TypedDict, total=False):
+    """The keywords of `read_inputs`, which every function that reads data passes on to it."""
+
+    cell_line: str | None
+    rename: Mapping[str, str] | None
+    ignore: Iterable[str]
+    rest: str
+
+
+def split_reading(keywords: Mapping[str, Any]) -> tuple[ReadingKeywords, dict[str, Any]]:
+    """Those of a function's keywords that are for `read_inputs`, and the others."""
+    others = dict(keywords)
+    reading = {key: others.pop(key) for key in ReadingKeywords.__annotations__ if key in others}
+    return cast(ReadingKeywords, reading), others
 
 
 @dataclass(frozen=True)
@@ -37,6 +57,7 @@ class Inputs:
         files: For "network" and "data", where they were files, the "name" and the "sha256".
         columns: How each column was read. Empty if the data was a Dataset.
         cell_line: The cell line of the rows, if the data names one.
+        rest_rows: How many rows of time 0 count as untreated. They are the data set's last rows.
     """
 
     network: Network
@@ -45,6 +66,7 @@ class Inputs:
     files: dict[str, dict[str, str]]
     columns: tuple[Column, ...] = ()
     cell_line: str | None = None
+    rest_rows: int = 0
 
     @property
     def fingerprint(self) -> str:
@@ -61,6 +83,7 @@ def read_inputs(
     cell_line: str | None = None,
     rename: Mapping[str, str] | None = None,
     ignore: Iterable[str] = (),
+    rest: str = "auto",
 ) -> Inputs:
     """Read a network and the data to fit it to.
 
@@ -69,6 +92,8 @@ def read_inputs(
         cell_line: The cell line to take. It may be left out if the data has at most one.
         rename: The network's name for each name that the data spells differently.
         ignore: Cues, readouts or whole headers whose columns are not to be read.
+        rest: When the rows of time 0 count as observations of the untreated condition: "always",
+            "never", or "auto" for where the chosen time has no untreated row.
 
     Raises:
         InputError: With the file, the line and the cause, for whatever cannot be read rightly.
@@ -78,27 +103,23 @@ def read_inputs(
     graph = read_network(network)
     if isinstance(data, str | PathLike):
         data = load_data(data)
-    dataset, columns, cell_line, notices = select_data(data, graph, time, cell_line, rename, ignore)
+    dataset, columns, cell_line, notices, rest_rows = select_data(
+        data, graph, time, cell_line, rename, ignore, rest
+    )
     files = {
         role: {"name": source.name, "sha256": hashlib.sha256(source.content).hexdigest()}
         for role, source in (("network", network), ("data", data))
         if isinstance(source, File)
     }
     notices += _idle_edges(graph, dataset.setup)
-    return Inputs(graph, dataset, notices, files, columns, cell_line)
+    return Inputs(graph, dataset, notices, files, columns, cell_line, rest_rows)
 
 
 def read_data(
-    source: DataSource,
-    network: NetworkSource,
-    time: Time = None,
-    *,
-    cell_line: str | None = None,
-    rename: Mapping[str, str] | None = None,
-    ignore: Iterable[str] = (),
+    source: DataSource, network: NetworkSource, time: Time = None, **reading: Unpack[ReadingKeywords]
 ) -> Dataset:
-    """Read MIDAS data alone. `read_inputs` explains the arguments, and also gives the notices."""
-    return select_data(source, read_network(network), time, cell_line, rename, ignore).dataset
+    """Read the data alone. `read_inputs` explains the arguments, and also gives the notices."""
+    return read_inputs(network, source, time, **reading).dataset
 
 
 def _idle_edges(network: Network, setup: Setup) -> tuple[str, ...]:

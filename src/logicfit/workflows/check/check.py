@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
+from typing import Unpack
 
-from logicfit.formats.inputs import DataSource, Inputs, NetworkSource, Time, read_inputs
+from logicfit.formats.inputs import DataSource, Inputs, NetworkSource, ReadingKeywords, Time, read_inputs
 from logicfit.messages import count, listing
 from logicfit.problem.problem import Problem, compile_problem
 from logicfit.problem.settings import Settings
@@ -71,6 +72,7 @@ class Overview:
             "cell_line": inputs.cell_line,
             "time": None if dataset.time is None else str(dataset.time),
             "rows": len(dataset.values),
+            "rest_rows": inputs.rest_rows,
             "conditions": len(self.problem.conditions),
             "observations": dataset.observations,
             "nodes": len(self.problem.network.nodes),
@@ -135,7 +137,8 @@ class Overview:
         data = [
             *([f"cell line {inputs.cell_line}"] if inputs.cell_line else []),
             *([] if dataset.time is None else [f"time {dataset.time}"]),
-            count(len(dataset.values), "row"),
+            count(len(dataset.values), "row")
+            + (f" ({inputs.rest_rows:,} of time 0, as untreated)" if inputs.rest_rows else ""),
             count(len(self.problem.conditions), "condition"),
             count(dataset.observations, "observation"),
         ]
@@ -168,15 +171,13 @@ def check(
     data: DataSource,
     time: Time = None,
     *,
-    cell_line: str | None = None,
-    rename: Mapping[str, str] | None = None,
-    ignore: Iterable[str] = (),
     discretization: str = Settings.discretization,
     factor: int = Settings.factor,
     length: int = Settings.length,
     connected: bool = Settings.connected,
     compress: str = Settings.compress,
     presolve: bool = Settings.presolve,
+    **reading: Unpack[ReadingKeywords],
 ) -> Overview:
     """Read a network and its data as `learn` would, and describe them without solving.
 
@@ -185,7 +186,7 @@ def check(
     settings = Settings(
         discretization, factor, length, connected=connected, compress=compress, presolve=presolve
     )
-    inputs = read_inputs(network, data, time, cell_line=cell_line, rename=rename, ignore=ignore)
+    inputs = read_inputs(network, data, time, **reading)
     return Overview(inputs, compile_problem(inputs.network, inputs.dataset, settings))
 
 

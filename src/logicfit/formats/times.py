@@ -1,0 +1,129 @@
+"""Which times of a table are fitted, and which of its values were measured at each."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from decimal import Decimal
+from typing import TypeAlias
+
+from logicfit.errors import InputError
+from logicfit.formats.common.numbers import MISSING, plain, to_decimal
+from logicfit.formats.midas import Cells, Midas, Record
+from logicfit.messages import count, listing
+
+Time: TypeAlias = Decimal | float | str | None
+
+
+def read_time(time: Time) -> Decimal | None:
+    """The time that a user asks for, as a number."""
+    try:
+        return None if time is None else to_decimal(time)
+    except InputError as error:
+        raise InputError(f"the time {error}") from None
+
+
+class Timetable:
+    """The records of one cell line by time. In one record, each readout may have its own time.
+
+    Attributes:
+        known: The times that the records have, in order.
+    """
+
+    def __init__(self, midas: Midas, records: Sequence[Record]) -> None:
+        self._midas, self._records = midas, records
+        self._times = midas.times(records)
+        self.known = _distinct(self._times.values())
+
+    def choose(self, wanted: Decimal | None) -> Decimal | None:
+        """The time to fit: the wanted one, or else the only one after 0."""
+        name = self._midas.table.name
+        if not self.known:
+            if wanted is not None and not self._records[0].times:
+                raise InputError(f"{name}: there is no time column (DA:), so leave the time out")
+            return None
+        if wanted is None:
+            later = [time for time in self.known if time > 0] or self.known
+            if len(later) > 1:
+                raise InputError(
+                    f"{name}: there are several times: {listing(later, 40)}. Give one of them as"
+                    " TIME, after the data file"
+                )
+            return later[0]
+        if wanted not in self.known:
+            raise InputError(f"{name}: there is no time {wanted}: it has {listing(self.known, 40)}")
+        return plain(wanted)
+
+    def at(self, time: Decimal | None) -> list[Record]:
+        """The records measured at a time, without their values of other times."""
+        if time is None:
+            return list(self._records)
+        masks = {cells: [t == time for t in some] for cells, some in self._times.items()}
+        whole = {cells for cells, mask in masks.items() if all(mask)}
+        partial = {cells for cells, mask in masks.items() if any(mask)} - whole
+        taken = []
+        for record in self._records:
+            if record.times in whole:
+                taken.append(record)
+            elif record.times in partial:
+                cells = zip(record.values, masks[record.times], strict=True)
+                taken.append(record._replace(values=tuple(v if on else "" for v, on in cells)))
+        return taken
+
+    def left_out(self, chosen: Sequence[Decimal], *, rest: bool) -> list[str]:
+        """Notices of what the chosen times leave out. With `rest`, time 0 is used too."""
+        used = {*chosen, Decimal(0)} if rest else set(chosen)
+        unused = {cells for cells, some in self._times.items() if used.isdisjoint(some)}
+        left = [record for record in self._records if record.times in unused]
+        words, notices = listing(chosen), []
+        if left:
+            others = _distinct(self._times[cells] for cells in unused)
+            when = f"of time {listing(others)}" if others else "with no time"
+            notices.append(f"using time {words}: left out {count(len(left), 'row')} {when}")
+        if lines := self._lost_conditions(left, chosen):
+            notices.append(
+                f"left out {count(len(lines), 'condition')} measured only at other times than"
+                f" {words} (line {listing(lines, 5)})"
+            )
+        if lost := self._lost_values(used, unused):
+            notices.append(
+                f"left out {count(lost.total(), 'value')} of {listing(lost)}, measured at another"
+                f" time than {words}"
+            )
+        return notices
+
+    def _lost_conditions(self, left: Sequence[Record], chosen: Sequence[Decimal]) -> list[int]:
+        """The first line of each condition that is measured after time 0, at no chosen time."""
+        fitted = {cells for cells, some in self._times.items() if set(chosen) & set(some)}
+        later = {cells for cells, some in self._times.items() if any(some)}
+        taken = {record.doses: record for record in self._records if record.times in fitted}
+        lost = [record for record in left if record.doses not in taken and record.times in later]
+        if not lost:
+            return []
+        # One condition can be spelled in several ways.
+        doses = self._midas.doses([*taken.values(), *lost])
+        lines = {doses[record.doses]: record.line for record in reversed(lost)}
+        for cells in taken:
+            lines.pop(doses[cells], None)
+        return sorted(lines.values())
+
+    def _lost_values(self, used: set[Decimal], unused: Collection[Cells]) -> Counter[str]:
+        """For each readout, how many values of other times stand in rows that are used."""
+        mixed = {
+            cells
+            for cells, some in self._times.items()
+            if cells not in unused and not used.issuperset(some)
+        }
+        return Counter(
+            readout.name
+            for record in self._records
+            if record.times in mixed
+            for readout, cell, time in zip(
+                self._midas.readouts, record.values, self._times[record.times], strict=True
+            )
+            if time not in used and cell.lower() not in MISSING
+        )
+
+
+def _distinct(times: Iterable[Iterable[Decimal | None]]) -> list[Decimal]:
+    return sorted(map(plain, {time for some in times for time in some if time is not None}))
