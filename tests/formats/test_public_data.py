@@ -57,7 +57,9 @@ FILTERING = nodes("PI3Kp110 mTOR MEK TBK1 IKK PLX TAK1 EGFR EGF TNFa IGF1 TGFb H
     ],
 )
 def test_the_normalized_forms_are_read(shared, name, network, options, shape):
-    dataset = read_inputs(network, shared / f"data/forms/MD-{name}.csv", rest="never", **options).dataset
+    dataset = read_inputs(
+        network, shared / f"data/forms/MD-{name}.csv", rest="never", **options
+    ).dataset
     assert (
         tuple(map(len, (dataset.setup.stimuli, dataset.setup.inhibitors, dataset.values))) == shape
     )

@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any, TypedDict, Unpack, cast
+from typing import TypedDict, Unpack
 
 from logicfit.formats.common.reading import File
 from logicfit.formats.datasets import DataSource, select_data
@@ -28,7 +28,6 @@ __all__ = [
     "read_data",
     "read_inputs",
     "read_network",
-    "split_reading",
 ]
 
 
@@ -39,13 +38,6 @@ class ReadingKeywords(TypedDict, total=False):
     rename: Mapping[str, str] | None
     ignore: Iterable[str]
     rest: str
-
-
-def split_reading(keywords: Mapping[str, Any]) -> tuple[ReadingKeywords, dict[str, Any]]:
-    """Those of a function's keywords that are for `read_inputs`, and the others."""
-    others = dict(keywords)
-    reading = {key: others.pop(key) for key in ReadingKeywords.__annotations__ if key in others}
-    return cast(ReadingKeywords, reading), others
 
 
 @dataclass(frozen=True)
@@ -116,7 +108,10 @@ def read_inputs(
 
 
 def read_data(
-    source: DataSource, network: NetworkSource, time: Time = None, **reading: Unpack[ReadingKeywords]
+    source: DataSource,
+    network: NetworkSource,
+    time: Time = None,
+    **reading: Unpack[ReadingKeywords],
 ) -> Dataset:
     """Read the data alone. `read_inputs` explains the arguments, and also gives the notices."""
     return read_inputs(network, source, time, **reading).dataset

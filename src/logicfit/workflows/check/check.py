@@ -9,10 +9,17 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Unpack
 
-from logicfit.formats.inputs import DataSource, Inputs, NetworkSource, ReadingKeywords, Time, read_inputs
+from logicfit.formats.inputs import (
+    DataSource,
+    Inputs,
+    NetworkSource,
+    ReadingKeywords,
+    Time,
+    read_inputs,
+)
 from logicfit.messages import count, listing
 from logicfit.problem.problem import Problem, compile_problem
-from logicfit.problem.settings import Settings
+from logicfit.problem.settings import ProblemKeywords, split_settings
 
 
 @dataclass(frozen=True, repr=False)
@@ -166,26 +173,18 @@ class Overview:
         }
 
 
+class CheckKeywords(ProblemKeywords, ReadingKeywords, total=False):
+    """The keywords of `check`."""
+
+
 def check(
-    network: NetworkSource,
-    data: DataSource,
-    time: Time = None,
-    *,
-    discretization: str = Settings.discretization,
-    factor: int = Settings.factor,
-    length: int = Settings.length,
-    connected: bool = Settings.connected,
-    compress: str = Settings.compress,
-    presolve: bool = Settings.presolve,
-    **reading: Unpack[ReadingKeywords],
+    network: NetworkSource, data: DataSource, time: Time = None, **keywords: Unpack[CheckKeywords]
 ) -> Overview:
     """Read a network and its data as `learn` would, and describe them without solving.
 
-    The arguments are those of `learn`.
+    The keywords are those of `read_inputs` and the fields of `Settings`.
     """
-    settings = Settings(
-        discretization, factor, length, connected=connected, compress=compress, presolve=presolve
-    )
+    settings, reading = split_settings(keywords)
     inputs = read_inputs(network, data, time, **reading)
     return Overview(inputs, compile_problem(inputs.network, inputs.dataset, settings))
 
