@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from logicfit.drawing.canvas import BLUE, INK, MUTED, Canvas, shade
+from logicfit.drawing.figure import Figure
+from logicfit.drawing.text import short, text_width
 from logicfit.family.behaviors import Behavior
 from logicfit.family.functions import Functions, neighbourly
 from logicfit.values.dataset import Setup
-from logicfit.workflows.report.svg import BLUE, INK, MUTED, Canvas, Figure, shade, short, text_width
 from logicfit.workflows.report.wording import number, percent
 
 MOST_BEHAVIORS = 20

@@ -8,18 +8,11 @@ from decimal import Decimal
 from fractions import Fraction
 from math import ceil, floor, log10, sqrt
 
+from logicfit.drawing.canvas import BLUE, FAINT, MUTED, ORANGE, Canvas
+from logicfit.drawing.figure import Figure
+from logicfit.drawing.text import short, text_width
 from logicfit.messages import count
 from logicfit.values.model import Gate
-from logicfit.workflows.report.svg import (
-    BLUE,
-    FAINT,
-    MUTED,
-    ORANGE,
-    Canvas,
-    Figure,
-    short,
-    text_width,
-)
 from logicfit.workflows.report.wording import number, percent, rule
 
 _LEFT, _TOP, _WIDTH, _HEIGHT, _BAND = 58, 34, 410, 260, 5

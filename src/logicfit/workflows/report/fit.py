@@ -7,18 +7,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from math import fsum
 
+from logicfit.drawing.canvas import FAINT, MUTED, ORANGE, Canvas, shade
+from logicfit.drawing.figure import Figure
+from logicfit.drawing.text import short, text_width
 from logicfit.values.colours import NODE_COLOURS
 from logicfit.values.dataset import Condition, Dataset, Setup
-from logicfit.workflows.report.svg import (
-    FAINT,
-    MUTED,
-    ORANGE,
-    Canvas,
-    Figure,
-    shade,
-    short,
-    text_width,
-)
 from logicfit.workflows.report.wording import cue_names, treatment
 
 MOST_CONDITIONS, MOST_READOUTS = 100, 40

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import copysign
 from typing import NamedTuple
 
+from logicfit.drawing.canvas import INK, MUTED, Canvas
+from logicfit.drawing.figure import Figure
 from logicfit.values.colours import EDGE_COLOURS, roles
 from logicfit.values.dataset import Setup
 from logicfit.values.model import Gate, Input, Model
@@ -14,7 +16,6 @@ from logicfit.workflows.report import shapes
 from logicfit.workflows.report.layout import Item, Link, place
 from logicfit.workflows.report.ranking import rank
 from logicfit.workflows.report.shapes import DOT_RADIUS, NODE_HEIGHT, Point, node_width
-from logicfit.workflows.report.svg import INK, MUTED, Canvas, Figure
 from logicfit.workflows.report.wording import chain, percent, rule
 
 MOST_EDGES = 600

@@ -5,21 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from logicfit.drawing.canvas import BLUE, FAINT, INK, MUTED, Canvas, shade
+from logicfit.drawing.figure import Figure
+from logicfit.drawing.text import short, text_width
 from logicfit.messages import switched
 from logicfit.values.colours import EDGE_COLOURS, NODE_COLOURS
 from logicfit.values.dataset import Setup
 from logicfit.workflows.design.designs import Design
-from logicfit.workflows.report.svg import (
-    BLUE,
-    FAINT,
-    INK,
-    MUTED,
-    Canvas,
-    Figure,
-    shade,
-    short,
-    text_width,
-)
 from logicfit.workflows.report.wording import cue_names, number, percent
 
 MOST_STRATEGIES = 30

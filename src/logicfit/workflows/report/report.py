@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from logicfit import __version__
+from logicfit.drawing.figure import Figure
+from logicfit.drawing.templates import templates
 from logicfit.errors import InputError
 from logicfit.formats.common.reading import FilePath
 from logicfit.formats.common.writing import atomic, refuse_overwriting
@@ -22,7 +22,6 @@ from logicfit.workflows.learn.result import Result
 from logicfit.workflows.learn.storage import FILES, read_result
 from logicfit.workflows.report.followups import add_followups
 from logicfit.workflows.report.sections import Draft, add_family
-from logicfit.workflows.report.svg import Figure
 from logicfit.workflows.report.wording import chain, number, percent, rule, term
 
 BEHAVIOR_SECONDS = 5
@@ -95,13 +94,7 @@ def report(
     if crossval:
         given |= {"crossval": crossval.trial_rows(), "bootstrap": crossval.bootstrap_rows()}
     add_followups(draft, result, folder, given)
-    pages = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    pages = templates(__package__)
     pages.filters |= {f.__name__: f for f in (count, listing, percent, number, rule, term, chain)}
     html = pages.get_template("page.html").render(
         result=result,

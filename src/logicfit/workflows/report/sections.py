@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from logicfit.drawing.figure import Figure
 from logicfit.family.behaviors import Behavior
 from logicfit.family.family import Family
 from logicfit.solving.backend import Run, Stopped
@@ -15,7 +16,6 @@ from logicfit.values.network import Edge
 from logicfit.workflows.learn.result import Result
 from logicfit.workflows.predict.predict import means
 from logicfit.workflows.report import behaviors, charts, fit, network
-from logicfit.workflows.report.svg import Figure
 
 MOST_BARS, MOST_ROWS = 16, 1000
 

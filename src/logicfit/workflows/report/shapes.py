@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import hypot
 
+from logicfit.drawing.canvas import INK, MUTED, Canvas, pair
+from logicfit.drawing.text import short, text_width
 from logicfit.values.colours import EDGE_COLOURS, NODE_COLOURS
-from logicfit.workflows.report.svg import INK, MUTED, Canvas, pair, short, text_width
 
 Point = tuple[float, float]
 

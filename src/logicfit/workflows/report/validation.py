@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from logicfit.drawing.canvas import BLUE, MUTED, ORANGE, Canvas
+from logicfit.drawing.figure import Figure
+from logicfit.drawing.text import text_width
 from logicfit.workflows.report.charts import ticks
-from logicfit.workflows.report.svg import BLUE, MUTED, ORANGE, Canvas, Figure, text_width
 
 Row = Mapping[str, Any]
 """A row's cells: text if it comes from a file, and numbers if from Python."""
