@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import os
-import signal
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -82,30 +79,24 @@ def _processes(workers: int) -> Iterator[Executor]:
     # script again in each worker. loky does neither.
     from loky import ProcessPoolExecutor
 
+    from logicfit.solving.processes import Workspace, join_workspace
+
     earlier = set(threading.enumerate())
-    pool = ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),))
-    try:
-        yield pool
-    except BrokenExecutor as error:
-        raise LogicfitError("a worker process died. If memory ran out, lower --jobs") from error
-    finally:
-        pool.shutdown(kill_workers=True)
-        # This thread frees a lock as it ends. If Python exits first, loky warns of a leak.
-        for thread in set(threading.enumerate()) - earlier:
-            if thread.name == "QueueFeederThread":
-                thread.join(1)
-
-
-def _serve(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    with Workspace() as space:
+        pool = ProcessPoolExecutor(
+            workers, initializer=join_workspace, initargs=(space.group, space.folder)
+        )
+        try:
+            yield pool
+        except BrokenExecutor as error:
+            message = "a worker process died. If memory ran out, lower --jobs"
+            raise LogicfitError(message) from error
+        finally:
+            pool.shutdown(kill_workers=True)
+            # This thread frees a lock as it ends. If Python exits first, loky warns of a leak.
+            for thread in set(threading.enumerate()) - earlier:
+                if thread.name == "QueueFeederThread":
+                    thread.join(1)
 
 
 @contextmanager

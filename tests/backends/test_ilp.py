@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -20,7 +20,6 @@ from logicfit.solving.backend import start_run
 from logicfit.solving.search import Search
 from logicfit.testing.programs import hard_program
 from logicfit_backends.ilp import Ilp, cbc, worker
-from logicfit_backends.ilp.processes import Child, Workspace
 
 SOLVERS = pytest.mark.parametrize("solver", ["cbc", "highs"])
 EITHER = Program(2, clauses=((1, 2),), objectives=(Sum(((5, 1), (7, 2))),), shown=(1, 2))
@@ -94,7 +93,7 @@ def test_a_cbc_that_gives_up_by_itself_proves_nothing(fake_cbc):
 
 @pytest.mark.parametrize(
     ("verdict", "complaint"),
-    [("Result - Optimal solution found", "breaks a constraint"), ("No memory", "said: .*memory")],
+    [("Result - Optimal solution found", "breaks a constraint"), ("No memory", "exit 0: .*memory")],
 )
 def test_a_faulty_answer_is_an_error(fake_cbc, verdict, complaint):
     with pytest.raises(CheckError, match=complaint):
@@ -106,13 +105,6 @@ def test_a_real_search_reports_its_bound_while_it_runs(solver):
     program = hard_program()
     _, bounds = stopped_at_first_bound(Ilp(solver), program)
     assert 0 < max(bounds) < program.variables
-
-
-def test_a_solver_writes_to_no_terminal_and_its_last_line_arrives():
-    script = "import os; print(*range(20_000), os.isatty(1), sep='\\n', end='')"
-    with closing(Workspace()) as space:
-        lines = space.keep(Child(space, [sys.executable, "-c", script])).lines(start_run(60))
-        assert list(lines) == [*map(str, range(20_000)), "False"]
 
 
 def test_a_stopped_cbc_whose_log_lags_still_hands_over_its_solution(fake_cbc, monkeypatch):

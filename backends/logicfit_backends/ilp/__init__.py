@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import version
 
 import pulp
 
 from logicfit import Backend, CheckError, InputError, Program, Run, Solution, hookimpl
+from logicfit.solving.processes import Workspace
 from logicfit_backends.ilp.cbc import Cbc
 from logicfit_backends.ilp.differences import with_differences
-from logicfit_backends.ilp.processes import Workspace
 from logicfit_backends.ilp.question import Question
 from logicfit_backends.ilp.remote import Remote
 from logicfit_backends.stepwise import Goal, Minimize, Stepwise
@@ -49,7 +49,7 @@ class Ilp(Stepwise):
     @contextmanager
     def session(self, program: Program) -> Iterator[Minimize]:
         if path := _cbc_path(self.solver):
-            with closing(Workspace()) as space:
+            with Workspace() as space:
                 yield partial(_minimize, Cbc(path, space))
         else:
             yield self._ask_worker

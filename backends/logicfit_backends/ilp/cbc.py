@@ -11,15 +11,13 @@ import re
 import shutil
 import struct
 import sys
-from collections import deque
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from logicfit import CheckError, Run, Solution, Stopped
 from logicfit.compiling.linear import Expression
 from logicfit.formats.lp import lp_lines
-from logicfit_backends.ilp.processes import Child, Workspace
+from logicfit.solving.processes import Workspace
 from logicfit_backends.ilp.question import Question
 from logicfit_backends.stepwise import paced
 
@@ -29,6 +27,7 @@ _OPTIONS = (
     "-preprocess off -heuristics off -cuts off -probing root "
     "-scaling off -DivingCoefficient on -trustPseudoCosts 1"
 )
+_EXIT = 10.0
 _MAX_THREADS = 99
 """CBC reads the hundreds as a mode."""
 
@@ -62,25 +61,24 @@ class Cbc:
         output.unlink(missing_ok=True)
         # Not `-solution`, which crashes CBC once bounds alone have shown that there is none.
         words = [self.path, *self._prepare(question, run), "-solve", "-saveSolution", output.name]
-        log: deque[str] = deque(maxlen=3)
         # A log that lags cannot show that there is no solution to wait for.
         verdict, improved = None, not _LINE_BY_LINE
-        with closing(Child(self.space, [*_LINE_BY_LINE, *words])) as child:
+        with self.space.start([*_LINE_BY_LINE, *words]) as child:
             try:
-                for line in filter(None, child.lines(run)):
-                    log.append(line)
+                for line in child.lines(run):
                     improved |= "Integer solution of" in line
                     if line.startswith(("Result - ", *_INFEASIBLE)):
                         verdict = line
                     elif bound := _BOUND.match(line):
                         question.report_bound(float(bound[1]), _PRINTED, run)
             except (Stopped, KeyboardInterrupt):
-                if improved and child.stop():
-                    question.report(_read(output, question), run)
+                if improved:
+                    child.stop()
+                    if child.wait() == 0:
+                        question.report(_read(output, question), run)
                 raise
-            status = child.process.wait()
-        if status or verdict is None:
-            raise CheckError(f"CBC ended with status {status} and said: {' '.join(log)}")
+            if child.wait(_EXIT) != 0 or verdict is None:
+                raise CheckError(f"CBC ended with {child.last_words()}")
         if verdict.startswith(_INFEASIBLE):
             return None
         values = _read(output, question)

@@ -6,12 +6,11 @@ import json
 import os
 import sys
 import time
-from collections import deque
 from dataclasses import replace
 
 from logicfit import CheckError, Run, Solution, Stopped
+from logicfit.solving.processes import GRACE, Workspace
 from logicfit_backends.ilp import worker
-from logicfit_backends.ilp.processes import GRACE, Child, Workspace
 from logicfit_backends.ilp.question import Question
 
 _BOUND_ERROR = 1e-7
@@ -22,9 +21,9 @@ class Remote:
 
     def __init__(self, name: str, space: Workspace) -> None:
         self.name, self.space = name, space
-        env = {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+        env = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
         words = [sys.executable, "-P", worker.__file__, name]
-        self._child = space.keep(Child(space, words, env))
+        self._child = space.start(words, env)
 
     def answer(self, question: Question, run: Run) -> Solution | None:
         """A solution as the goal asks for, or None if the solver proves that there is none."""
@@ -39,15 +38,12 @@ class Remote:
             "end": None if run.remaining is None else time.time() + run.remaining,
         }
         (self.space.folder / "question.json").write_text(json.dumps(message), encoding="ascii")
-        assert self._child.process.stdin
-        self._child.process.stdin.write(b"\n")
+        self._child.send("")
         # Any solver but HiGHS tells its best solution only when its own time limit ends it.
         waits = self.name != "HiGHS" and question.goal.ceiling is None
         patient = replace(run, deadline=run.deadline + GRACE) if run.deadline and waits else run
-        log: deque[str] = deque(maxlen=1)
-        for line in filter(None, self._child.lines(patient)):
+        for line in self._child.lines(patient):
             if not line.startswith(worker.MARK):
-                log.append(line)
                 continue
             kind, value = json.loads(line.removeprefix(worker.MARK))
             if kind == "found":
@@ -60,4 +56,4 @@ class Remote:
                 if kind == "stopped":
                     raise Stopped("solver")
                 return None if value is None else frozenset(value)
-        raise CheckError(f"{self.name} ended without an answer and said: {' '.join(log)}")
+        raise CheckError(f"{self.name} ended with {self._child.last_words()}")
