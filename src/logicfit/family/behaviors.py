@@ -47,7 +47,7 @@ class Behavior:
         return self.model.mse
 
     @property
-    def size(self) -> int:
+    def size(self) -> int | Decimal:
         return self.model.size
 
 

@@ -19,19 +19,26 @@ class Bucket(NamedTuple):
     Attributes:
         source: Their selections, or a function that gives a diagram which holds them.
         weight: How many models each stands for: more than 1 in a file of behaviors.
+        units: The size in the whole units that the diagram counts in, where that is not `size`.
     """
 
     error: int | Decimal | None
     mse: float | None
-    size: int
+    size: int | Decimal
     models: int
     source: Sequence[int] | Callable[[], Diagram]
     weight: int = 1
+    units: int | None = None
+
+    @property
+    def diagram_size(self) -> int:
+        """The size under which the diagram holds these models."""
+        return int(self.size) if self.units is None else self.units
 
     def batches(self, skip: int = 0) -> Iterator[Sequence[int]]:
         """The selections after the first `skip`, in order, a few thousand at a time."""
         if callable(self.source):
-            return self.source().selections(self.size, skip)
+            return self.source().selections(self.diagram_size, skip)
         return (self.source[at : at + 4096] for at in range(skip, self.models, 4096))
 
     def first(self, models: int) -> Bucket:
@@ -41,8 +48,8 @@ class Bucket(NamedTuple):
 
 
 def sizer(candidates: Sequence[Gate]) -> Callable[[int], int]:
-    """A function that gives the size of a selection of these candidates."""
-    sizes = [len(gate.inputs) for gate in candidates]
+    """A function that gives the size of a selection of these candidates, at a cost of 1."""
+    sizes = [gate.size for gate in candidates]
     having = [(size, pack([size == other for other in sizes])) for size in set(sizes)]
     return lambda selection: sum([size * (selection & some).bit_count() for size, some in having])
 
@@ -61,7 +68,7 @@ def parts(layout: Layout, buckets: Iterable[Bucket]) -> Iterator[Part]:
     listed: dict[tuple[object, ...], tuple[Bucket, list[int]]] = {}
     for bucket in buckets:
         if callable(bucket.source):
-            compact.setdefault(bucket.source, (bucket, set()))[1].add(bucket.size)
+            compact.setdefault(bucket.source, (bucket, set()))[1].add(bucket.diagram_size)
         else:
             key = bucket.error, bucket.mse, bucket.size, bucket.weight
             listed.setdefault(key, (bucket, []))[1].extend(bucket.source)
@@ -71,4 +78,4 @@ def parts(layout: Layout, buckets: Iterable[Bucket]) -> Iterator[Part]:
         if not layout.owned:
             # With no layer there is one path, however often the empty model is listed.
             like = like._replace(weight=like.weight * len(selections))
-        yield Part(diagram_of(layout, selections, like.size), {like.size}, like)
+        yield Part(diagram_of(layout, selections, like.diagram_size), {like.diagram_size}, like)

@@ -18,7 +18,7 @@ from logicfit.family.layout import Layout, lay_out
 from logicfit.values.bits import members, unpack
 from logicfit.values.dataset import Setup
 from logicfit.values.digests import digest
-from logicfit.values.model import Gate, Model
+from logicfit.values.model import Gate, Model, nodes_of
 
 if TYPE_CHECKING:
     from logicfit.family.behaviors import Behavior
@@ -95,15 +95,15 @@ class Family(Sequence[Model]):
 
     def _model(self, bucket: Bucket, selection: int) -> Model:
         gates = frozenset(self.candidates[number] for number in members(selection))
-        return Model(gates, bucket.error, bucket.mse)
+        return Model(gates, bucket.error, bucket.mse, bucket.size, self.setup, self._nodes)
 
     def selections(self) -> Iterator[int]:
         """Each model as an int whose bit i says whether it has candidate i: the quick way."""
         return chain.from_iterable(chain.from_iterable(map(Bucket.batches, self.buckets)))
 
-    def distribution(self) -> dict[tuple[int | Decimal | None, int], int]:
+    def distribution(self) -> dict[tuple[int | Decimal | None, int | Decimal], int]:
         """The number of models with each error and size."""
-        counts: Counter[tuple[int | Decimal | None, int]] = Counter()
+        counts: Counter[tuple[int | Decimal | None, int | Decimal]] = Counter()
         for bucket in self.buckets:
             counts[bucket.error, bucket.size] += bucket.models * bucket.weight
         return dict(counts)
@@ -186,6 +186,10 @@ class Family(Sequence[Model]):
             f'<th style="text-align:left">gate</th><th colspan="2">share of models</th></tr>{rows}'
             "</table></div>"
         )
+
+    @cached_property
+    def _nodes(self) -> frozenset[str]:
+        return frozenset(nodes_of(self.candidates))
 
     @cached_property
     def _layout(self) -> Layout:

@@ -26,5 +26,9 @@ EDGE_COLOURS = {1: "#00855f", -1: "#d5451b"}
 
 def roles(node: str, setup: Setup) -> list[str]:
     """The keys of `NODE_COLOURS` that apply to a node. An inhibited node may be a readout too."""
-    groups = {"stimulus": setup.stimuli, "inhibitor": setup.inhibitors, "readout": setup.readouts}
+    groups = {
+        "stimulus": (*setup.stimulated, *setup.activated),
+        "inhibitor": setup.inhibited,
+        "readout": setup.readouts,
+    }
     return [role for role, nodes in groups.items() if node in nodes] or ["hidden"]

@@ -21,7 +21,7 @@ def label(gate: Gate) -> str:
 
 
 def parse_label(text: str) -> Gate:
-    """The gate that a column name stands for."""
+    """The gate that a column name stands for. A source such as `cJun[-1]` is a memory."""
     target, _, rest = text.partition("<-")
     terms = [term.strip() for term in rest.split("+")]
     inputs = {Input(_plain(t.removeprefix("!")), -1 if t.startswith("!") else 1) for t in terms}

@@ -7,27 +7,33 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple, Protocol, Self, TypeVar
+from typing import NamedTuple
 
 from logicfit.errors import InputError
-
-
-class Boolean(Protocol):
-    """Anything with the Boolean operators: 0 or 1, an int with a bit per condition, a BDD."""
-
-    def __and__(self, other: Self, /) -> Self: ...
-    def __or__(self, other: Self, /) -> Self: ...
-    def __invert__(self) -> Self: ...
-
-
-B = TypeVar("B", bound=Boolean)
+from logicfit.values.cues import named_clamps
+from logicfit.values.dataset import Setup
+from logicfit.values.memories import as_node, split_source
+from logicfit.values.treatments import B, Clamps
 
 
 class Input(NamedTuple):
-    """A node as the input of a gate: sign 1 as it is, sign -1 negated."""
+    """The input of a gate: sign 1 as it is, sign -1 negated.
+
+    Its source is a node or, if the input is delayed, a node's memory such as `cJun[-1]`.
+    """
 
     source: str
     sign: int
+
+    @property
+    def node(self) -> str:
+        """The node that it reads, with or without a delay."""
+        return split_source(self.source)[0]
+
+    @property
+    def delay(self) -> int:
+        """How many times earlier the node must have been on. 0 reads it at the same time."""
+        return split_source(self.source)[1]
 
     def __str__(self) -> str:
         return self.source if self.sign > 0 else f"!{self.source}"
@@ -41,8 +47,22 @@ class Gate(NamedTuple):
 
     @property
     def rank(self) -> tuple[str, int, tuple[Input, ...]]:
-        """The key that candidates are sorted by: target, then size, then inputs."""
+        """The key that candidates are sorted by: target, then number of inputs, then inputs."""
         return self.target, len(self.inputs), self.inputs
+
+    @property
+    def size(self) -> int:
+        """Its size where every edge costs 1: one for each input, and one more if it is delayed."""
+        return sum([2 if one.delay else 1 for one in self.inputs])
+
+    @property
+    def formula(self) -> str:
+        """Its inputs in words, such as `c AND NOT g`."""
+        return " AND ".join(name if sign > 0 else f"NOT {name}" for name, sign in self.inputs)
+
+    def without_memories(self) -> Gate:
+        """The same gate, with every source taken for a real node, however it is spelled."""
+        return Gate(self.target, tuple(Input(as_node(name), sign) for name, sign in self.inputs))
 
     def __str__(self) -> str:
         """The gate as caspo's files spell it, such as `g<-!c+e`."""
@@ -51,19 +71,36 @@ class Gate(NamedTuple):
 
 @dataclass(frozen=True)
 class Model:
-    """A set of gates with no cycle. A node is the OR of its gates, and 0 if it has none.
+    """A set of gates. A node is the OR of its gates, and 0 if it has none.
 
-    `error` and `mse` are None where the model has not been scored. Equality ignores them.
+    The inputs that are not delayed form no cycle. Equality looks at the gates alone.
+
+    Attributes:
+        error: None where the model has not been scored, as for `mse`.
+        scored_size: Its size under the edge costs that it was learned with, if they are known.
+        setup: The setup of its family, which gives `simulate` the treatments and the times.
+        known: Further nodes that `simulate` accepts: those that its family's models can have.
     """
 
     gates: frozenset[Gate]
     error: int | Decimal | None = field(default=None, compare=False)
     mse: float | None = field(default=None, compare=False)
+    scored_size: int | Decimal | None = field(default=None, compare=False)
+    setup: Setup | None = field(default=None, compare=False)
+    known: frozenset[str] = field(default=frozenset(), compare=False)
 
     @property
-    def size(self) -> int:
-        """The number of inputs, summed over the gates."""
-        return sum(len(gate.inputs) for gate in self.gates)
+    def size(self) -> int | Decimal:
+        """The sum of its inputs' costs, which are 1 by default. A delayed input adds 1 more."""
+        if self.scored_size is None:
+            return sum(gate.size for gate in self.gates)
+        return self.scored_size
+
+    @cached_property
+    def memories(self) -> Mapping[str, tuple[str, int]]:
+        """For each memory that it reads, the node and the delay."""
+        sources = sorted({source for gate in self.gates for source, _ in gate.inputs})
+        return {source: parts for source in sources if (parts := split_source(source))[1]}
 
     @cached_property
     def rules(self) -> Mapping[str, tuple[Gate, ...]]:
@@ -81,25 +118,63 @@ class Model:
     def propagate(
         self, stimuli: Mapping[str, B], inhibitors: Mapping[str, B], false: B, true: B
     ) -> dict[str, B]:
-        """The value of each stimulus and each node with a gate. All other nodes are `false`.
+        """`settle`, for stimuli and inhibitors alone."""
+        return self.settle(Clamps(stimuli, inhibitors, {}), false, true)
+
+    def settle(
+        self, clamps: Clamps[B], false: B, true: B, memories: Mapping[str, B] | None = None
+    ) -> dict[str, B]:
+        """The values at one time. A node or a memory that is left out is `false`.
 
         With an int that has one bit per condition, this simulates them all at once.
         """
-        values = {node: on & ~inhibitors.get(node, false) for node, on in stimuli.items()}
+        values = dict(memories or ())
+        for node in *clamps.stimulated, *clamps.activated:
+            values[node] = clamps.value(node, false)
         for target, gates in self.rules.items():
-            if target not in stimuli:
-                values[target] = any_fires(gates, values, false, true) & ~inhibitors.get(
-                    target, false
-                )
+            values[target] = clamps.value(target, any_fires(gates, values, false, true))
         return values
 
+    def course(self, clamps: Clamps[B], steps: int, false: B, true: B) -> list[dict[str, B]]:
+        """The values at each of `steps` times, while the cues hold."""
+        if steps == 1 or not self.memories:
+            return [self.settle(clamps, false, true)] * steps
+        course: list[dict[str, B]] = []
+        memories = dict.fromkeys(self.memories, false)
+        for step in range(steps):
+            for name, (node, delay) in self.memories.items():
+                if delay <= step:
+                    memories[name] = memories[name] | course[step - delay].get(node, false)
+            course.append(self.settle(clamps, false, true, memories))
+        return course
+
     def simulate(
-        self, stimuli: Iterable[str] = (), inhibitors: Iterable[str] = ()
+        self,
+        stimuli: Iterable[str] = (),
+        inhibitors: Iterable[str] = (),
+        treatments: Iterable[str] = (),
     ) -> dict[str, int]:
-        """The value, 0 or 1, of the model's nodes when these stimuli and inhibitors are applied."""
-        values = self.propagate(_applied(stimuli), _applied(inhibitors), 0, 1)
-        nodes = {*values, *(source for gate in self.gates for source, _ in gate.inputs)}
-        return {node: values.get(node, 0) for node in sorted(nodes)}
+        """The value, 0 or 1, of the model's nodes under these cues, at the last time.
+
+        Raises:
+            InputError: A name is not that of a node, or of one of the setup's treatments.
+        """
+        return self.simulate_course(stimuli, inhibitors, treatments)[-1]
+
+    def simulate_course(
+        self,
+        stimuli: Iterable[str] = (),
+        inhibitors: Iterable[str] = (),
+        treatments: Iterable[str] = (),
+    ) -> list[dict[str, int]]:
+        """The same at each time of the setup or, with no setup, until nothing can change."""
+        own = nodes_of(self.gates)
+        clamps = named_clamps(stimuli, inhibitors, treatments, self.setup, own | self.known)
+        # Each memory switches on at most once, and then at most its delay after the last change.
+        enough = 1 + sum(delay for _, delay in self.memories.values())
+        nodes = sorted({*own, *clamps.stimulated, *clamps.activated})
+        course = self.course(clamps, self.setup.steps if self.setup else enough, 0, 1)
+        return [{node: values.get(node, 0) for node in nodes} for values in course]
 
     def __iter__(self) -> Iterator[Gate]:
         return iter(sorted(self.gates))
@@ -115,8 +190,8 @@ class Model:
 
 
 def nodes_of(gates: Iterable[Gate]) -> set[str]:
-    """The gates' targets and sources."""
-    return {name for gate in gates for name in (gate.target, *dict(gate.inputs))}
+    """The gates' targets and the nodes that they read."""
+    return {name for gate in gates for name in (gate.target, *[one.node for one in gate.inputs])}
 
 
 def any_fires(gates: Iterable[Gate], values: Mapping[str, B], false: B, true: B) -> B:
@@ -131,15 +206,8 @@ def any_fires(gates: Iterable[Gate], values: Mapping[str, B], false: B, true: B)
     return value
 
 
-def _applied(names: Iterable[str]) -> dict[str, int]:
-    if isinstance(names, Mapping):
-        return {name: int(bool(on)) for name, on in names.items()}
-    return dict.fromkeys([names] if isinstance(names, str) else names, 1)
-
-
 def _formula(gates: tuple[Gate, ...]) -> str:
-    terms = []
-    for gate in gates:
-        term = " AND ".join(name if sign > 0 else f"NOT {name}" for name, sign in gate.inputs)
-        terms.append(f"({term})" if len(gates) > 1 and len(gate.inputs) > 1 else term)
-    return " OR ".join(terms)
+    return " OR ".join(
+        f"({gate.formula})" if len(gates) > 1 and len(gate.inputs) > 1 else gate.formula
+        for gate in gates
+    )
