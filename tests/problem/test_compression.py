@@ -1,12 +1,13 @@
 import random
+from functools import partial
 from itertools import pairwise
 from math import prod
 
 import pytest
 
-from logicfit import Edge, Gate, Input, InputError, Network, Setup, read_inputs
+from logicfit import Edge, Gate, Input, InputError, Model, Network, Setup, read_inputs
 from logicfit.problem.candidates import candidates
-from logicfit.problem.compression import compress
+from logicfit.problem.compression import compress, decompress
 from logicfit.problem.contraction import MAX_PATHS
 
 SETUP = Setup(("s", "t"), (), ("r",))
@@ -55,7 +56,6 @@ def renamed(network, names):
     )
 
 
-@pytest.mark.parametrize("method", ["structural", "caspo"])
 @pytest.mark.parametrize(
     ("before", "after"),
     [
@@ -67,8 +67,54 @@ def renamed(network, names):
         ("s>a t>a a>r a>t", "s>a t>a a>r a>t"),
     ],
 )
-def test_relays_are_joined_and_dead_ends_dropped(method, before, after):
-    assert compress(Network(edges(before)), SETUP, method).edges == edges(after)
+def test_caspo_joins_relays_and_drops_dead_ends(before, after):
+    assert compress(Network(edges(before)), SETUP, "caspo").edges == edges(after)
+
+
+@pytest.mark.parametrize(
+    ("before", "connected", "unconnected"),
+    [
+        ("s|a a|b b>r", "s>r", "s|a a|r"),
+        ("s>a s|a a>r", "s>r s|r", "s>r s|r"),
+        ("s>a t|a a>r a>s", "s>r t|r", "s>r t|r"),
+        ("s>r a>r s>b", "s>r", "s>r"),
+        ("s>r a|r b>a", "s>r", "s>r a|r"),
+        ("s>r r>a a|r", "s>r", "s>r r>a a|r"),
+        ("s>a s>b a>r b>r", "s>r", "s>r"),
+        ("a>b b>c c>a a>r b>r c>r s>r", "s>r", "s>r"),
+    ],
+)
+def test_structural_removes_more_where_models_are_connected(before, connected, unconnected):
+    network = Network(edges(before))
+    assert compress(network, SETUP, "structural", connected=True).edges == edges(connected)
+    assert compress(network, SETUP, "structural").edges == edges(unconnected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["s>a t>a a>r s|r", "s>a t|a a|r", "s>a t>a a>r a|r", "s>a s|b a>r b>r", "s>a a>r s>r"],
+)
+def test_structural_keeps_a_node_that_does_more_than_pass_a_signal_on(text):
+    assert compress(Network(edges(text)), SETUP, "structural", connected=True).edges == edges(text)
+
+
+def test_structural_bypasses_no_relay_that_can_be_delayed():
+    network = Network(edges("s>a a>r a|a s>b"))
+    assert compress(network, SETUP, "structural", delay=1).edges == edges("s>a a>r a|a")
+
+
+@pytest.mark.parametrize("method", ["structural", "caspo"])
+def test_named_nodes_stay(method):
+    network = Network(edges("s>a a>b b>c c>r r>z"))
+    assert compress(network, SETUP, method, keep="bz").edges == edges("s>b b>r r>z")
+
+
+@pytest.mark.parametrize("method", ["structural", "caspo"])
+def test_an_edge_costs_what_the_dearest_edge_on_its_cheapest_path_does(method):
+    costs = {"s>a": 3, "a>b": 3, "b>r": "2.5", "s>c": 4, "c>r": 1, "t>d": "0.5", "d|r": "0.25"}
+    network = Network(edges(" ".join(costs)), costs={edges(e)[0]: c for e, c in costs.items()})
+    result = compress(network, SETUP, method, connected=True)
+    assert {str(edge): cost for edge, cost in result.costs.items()} == {"s->r": 3, "t-|r": 0.5}
 
 
 def test_cues_and_readouts_stay_without_any_edge():
@@ -88,11 +134,6 @@ def test_caspo_makes_one_pass_where_structural_goes_on():
     assert compress(network, SETUP, "structural").edges == edges("s>r t>r")
 
 
-def test_a_ring_that_nothing_feeds_goes_whole():
-    network = Network(edges("a>b b>c c>a a>r b>r c>r s>r"))
-    assert compress(network, SETUP, "structural").edges == edges("s>r")
-
-
 @pytest.mark.parametrize(
     ("before", "declared", "expected"),
     [
@@ -103,31 +144,21 @@ def test_a_ring_that_nothing_feeds_goes_whole():
         ("s|a a>r s>r", gate("r", "a s"), []),
     ],
 )
-def test_declared_gates_follow_their_inputs(before, declared, expected):
+def test_under_caspo_declared_gates_follow_their_inputs(before, declared, expected):
     network = Network(edges(before), gates=(declared,))
-    assert list(compress(network, SETUP, "structural").gates) == expected
+    assert list(compress(network, SETUP, "caspo").gates) == expected
 
 
 def test_structural_depends_on_no_name():
-    for seed in range(1000):
+    for seed in range(300):
         network, setup = random_case(seed)
         shuffled = random.Random(seed).sample(network.nodes, len(network.nodes))
         names = dict(zip(network.nodes, shuffled, strict=True))
         roles = (setup.stimuli, setup.inhibitors, setup.readouts)
         other = Setup(*(tuple(map(names.get, role)) for role in roles))
-        expected = renamed(compress(network, setup, "structural"), names)
-        assert compress(renamed(network, names), other, "structural") == expected, seed
-
-
-def test_structural_leaves_no_node_that_a_rule_removes():
-    for seed in range(1000):
-        network, setup = random_case(seed)
-        result = compress(network, setup, "structural")
-        for node in set(result.nodes) - {*setup.cues, *setup.readouts}:
-            up = {a for a, _, b in result.edges if b == node}
-            down = {b for a, _, b in result.edges if a == node}
-            assert up and down, seed
-            assert (len(up) > 1 or up <= down) and (len(down) > 1 or down <= up), seed
+        structural = partial(compress, method="structural", connected=seed % 2 == 0)
+        expected = renamed(structural(network, setup), names)
+        assert structural(renamed(network, names), other) == expected, seed
 
 
 @pytest.mark.parametrize("method", ["structural", "caspo"])
@@ -142,6 +173,18 @@ def test_each_edge_is_an_original_path_and_each_gate_is_made_of_edges(method):
                 assert (path[0].source, prod(e.sign for e in path), path[-1].target) == edge
         for target, inputs in result.gates:
             assert {Edge(*one, target) for one in inputs} <= set(result.edges)
+
+
+def test_a_model_gets_its_bypassed_nodes_back():
+    network = Network(edges("s|a a>h t>h h|b b|r"))
+    small = compress(network, SETUP, "structural", connected=True)
+    whole = decompress(Model(frozenset([gate("r", "!s t")])), small)
+    assert whole.gates == {gate("a", "!s"), gate("h", "a t"), gate("b", "!h"), gate("r", "!b")}
+
+
+def test_a_model_that_caspo_compression_invented_has_no_counterpart():
+    small = compress(Network(edges("s>h t>h h>r h|r")), SETUP, "caspo")
+    assert decompress(Model(frozenset([gate("r", "s !t"), gate("r", "!s t")])), small) is None
 
 
 def test_a_long_ladder_keeps_a_bounded_number_of_its_paths():

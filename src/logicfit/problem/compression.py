@@ -1,108 +1,110 @@
-"""Removing the nodes that are neither cue nor readout and that only pass a signal on."""
+"""Removing nodes that are neither cue nor readout, and putting them back into a model."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from logicfit.errors import InputError
-from logicfit.problem.contraction import DOWN, UP, Contraction, Side
+from logicfit.problem.contraction import DOWN, UP, Contraction
+from logicfit.problem.structural import Space, reduced
 from logicfit.values.dataset import Setup
-from logicfit.values.network import Network
+from logicfit.values.memories import memory
+from logicfit.values.model import Gate, Input, Model
+from logicfit.values.network import Edge, Network
 
 
-def compress(network: Network, setup: Setup, method: str) -> Network:
-    """The network without its dead ends and relays. Cues and readouts always stay.
-
-    A dead end has no predecessor or no successor. A relay has a single predecessor that is not
-    also a successor, or the reverse, and its neighbours are joined with the signs multiplied.
+def compress(
+    network: Network,
+    setup: Setup,
+    method: str,
+    *,
+    connected: bool = False,
+    delay: int = 0,
+    keep: Iterable[str] = (),
+) -> Network:
+    """The network without the nodes that a method removes. Cues and readouts always stay.
 
     Args:
-        method: "structural" repeats the rules until none applies, in an order that depends on no
-            name. "caspo" visits each node once, in the order of the names. "none" does nothing.
+        method: "structural" changes no prediction that a model can make. "caspo" is caspo's
+            method, which can add some and lose others. "none" does nothing.
+        connected: Whether only connected models count, which lets "structural" remove more.
+        delay: The longest delay that an input can have.
+        keep: Further nodes that stay.
     """
     if method == "none":
         return network
-    if method not in ("structural", "caspo"):
-        raise InputError(f"the compression must be structural, caspo or none, not {method!r}")
-    observed = {*setup.cues, *setup.readouts}
-    graph = Contraction(network)
-    hidden = [node for node in network.nodes if node not in observed]
+    named = set(keep).intersection(network.nodes)
     if method == "caspo":
-        for node in hidden:
-            if graph.is_dead_end(node) or graph.anchor(node, UP) or graph.anchor(node, DOWN):
-                graph.bypass(node)
-    else:
-        _Rounds(graph, hidden).run()
-    return graph.network(observed)
+        return _as_caspo(network, {*setup.nodes, *named})
+    if method != "structural":
+        raise InputError(f"the compression must be structural, caspo or none, not {method!r}")
+    space = Space(setup, connected, delay > 0)
+    # Naming nodes that stay anyway must not change the network. Otherwise, forbidding one edge
+    # of a learned model could change the sizes of the models that do not use it.
+    usual = reduced(network, space, set(setup.nodes))
+    return usual if named <= set(usual.nodes) else reduced(network, space, {*setup.nodes, *named})
 
 
-class _Rounds:
-    """Apply one rule at a time, to all the nodes that it suits at once.
+def _as_caspo(network: Network, kept: set[str]) -> Network:
+    """Visit each node once, in the order of the names, and remove dead ends and relays."""
+    graph = Contraction(network)
+    for node in network.nodes:
+        if node not in kept and (
+            graph.is_dead_end(node) or graph.anchor(node, UP) or graph.anchor(node, DOWN)
+        ):
+            graph.bypass(node)
+    return graph.network(kept)
 
-    A round takes the dead ends, or else the first relay of each chain of relays. Those relays are
-    never neighbours, so removing one changes nothing for another, and their order cannot matter.
+
+def decompress(model: Model, network: Network) -> Model | None:
+    """A model of the user's network that gives each node of this model the same values.
+
+    Where an edge stands for several paths, it takes the shortest.
+
+    Args:
+        network: The compressed network that `model` belongs to.
+
+    Returns:
+        None where a bypassed node would have to carry two different signals. That happens only
+        after `caspo` compression.
     """
+    gates: set[Gate] = set()
+    signals: dict[str, object] = {}
+    for target, rule in model.rules.items():
+        paths = {one: _path(one, target, network) for gate in rule for one in gate.inputs}
+        # The rule belongs to the node at which its inputs meet, and the rest of the way relays it.
+        shared = _shared_end(list(paths.values()))
+        if sum(edge.sign < 0 for edge in shared) % 2:
+            return None
+        last = {one: path[-len(shared) - 1] for one, path in paths.items()}
+        for gate in rule:
+            edges = sorted(last[one] for one in gate.inputs)
+            inputs = tuple(Input(source, sign) for source, sign, _ in edges)
+            gates.add(Gate(edges[0].target, inputs))
+        # Each remaining edge is a gate, with the bypassed node on it and the signal of that node.
+        carried: list[tuple[Edge, str, object]] = [(edge, edge.source, target) for edge in shared]
+        for one, path in paths.items():
+            sign = 1
+            for edge in path[: -len(shared) - 1]:
+                sign *= edge.sign
+                carried.append((edge, edge.target, Input(one.source, sign)))
+        for edge, bypassed, signal in carried:
+            if signals.setdefault(bypassed, signal) != signal:
+                return None
+            gates.add(Gate(edge.target, (Input(edge.source, edge.sign),)))
+    return Model(frozenset(gates), model.error, model.mse, setup=model.setup)
 
-    def __init__(self, graph: Contraction, hidden: Iterable[str]) -> None:
-        self.graph = graph
-        self.hidden = set(hidden)
-        self.dead_ends: set[str] = set()
-        self.relays: dict[Side, dict[str, str]] = {UP: {}, DOWN: {}}
-        # The relays that may have become first of their chain. They spare a scan in each round.
-        self.pending: dict[Side, set[str]] = {UP: set(), DOWN: set()}
-        self._review(self.hidden)
 
-    def run(self) -> None:
-        while True:
-            if nodes := set(self.dead_ends):
-                remove = self.graph.drop
-            elif nodes := self._first_relays(UP) or self._first_relays(DOWN):
-                remove = self.graph.bypass
-            elif nodes := self._rings(UP) | self._rings(DOWN):
-                remove = self.graph.drop
-            else:
-                return
-            self.hidden -= nodes
-            touched = set(nodes)
-            for node in sorted(nodes):
-                touched.update(self.graph.neighbours[UP][node], self.graph.neighbours[DOWN][node])
-                remove(node)
-            self._review(touched)
+def _path(one: Input, target: str, network: Network) -> list[Edge]:
+    """The user's edges behind an input. The first of them takes the input's delay."""
+    edge = Edge(one.node, one.sign, target)
+    first, *others = network.paths.get(edge, ((edge,),))[0]
+    return [first._replace(source=memory(first.source, one.delay)), *others]
 
-    def _review(self, nodes: Iterable[str]) -> None:
-        for node in nodes:
-            present = node in self.hidden
-            if present and self.graph.is_dead_end(node):
-                self.dead_ends.add(node)
-            else:
-                self.dead_ends.discard(node)
-            for side, relays in self.relays.items():
-                if present and (anchor := self.graph.anchor(node, side)):
-                    relays[node] = anchor
-                    self.pending[side].add(node)
-                elif relays.pop(node, None) and present:
-                    self.pending[side].update(self.graph.neighbours[-side][node])
 
-    def _first_relays(self, side: Side) -> set[str]:
-        relays, pending = self.relays[side], self.pending[side]
-        self.pending[side] = set()
-        return {node for node in pending if node in relays and relays[node] not in relays}
-
-    def _rings(self, side: Side) -> set[str]:
-        """The relays on closed rings, where no chain has a first relay.
-
-        No signal enters such a ring, or none leaves it. Only names could say which of its nodes
-        to keep, so it goes whole, like a dead end.
-        """
-        relays = self.relays[side]
-        rings: set[str] = set()
-        walks: dict[str, str] = {}
-        for start in relays:
-            node = start
-            while node not in walks:
-                walks[node] = start
-                node = relays[node]
-            while walks[node] == start and node not in rings:
-                rings.add(node)
-                node = relays[node]
-        return rings
+def _shared_end(paths: Sequence[Sequence[Edge]]) -> Sequence[Edge]:
+    """The last edges that several paths have in common. A single path shares none."""
+    length = 0
+    while paths[1:] and len({path[-length - 1] for path in paths}) == 1:
+        length += 1
+    return paths[0][len(paths[0]) - length :]

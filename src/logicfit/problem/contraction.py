@@ -1,8 +1,9 @@
-"""A network that nodes can be taken out of, keeping track of its paths and declared gates."""
+"""A network that nodes can be taken out of, keeping track of paths, costs and declared gates."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from decimal import Decimal
 from functools import reduce
 from typing import NamedTuple, TypeAlias
 
@@ -51,10 +52,12 @@ class Contraction:
             side: {node: {} for node in network.nodes} for side in (UP, DOWN)
         }
         self._chains: dict[Edge, list[_Chain]] = {}
+        self._costs: dict[Edge, Decimal] = {}
         self._gates: dict[str, set[frozenset[Input]]] = {}
         for edge in network.edges:
             paths = network.paths.get(edge, ((edge,),))
-            self._add(edge, [reduce(_Chain.then, (_Chain(1, e) for e in path)) for path in paths])
+            chains = [reduce(_Chain.then, (_Chain(1, e) for e in path)) for path in paths]
+            self._add(edge, chains, network.cost(edge))
         for gate in network.gates:
             self._gates.setdefault(gate.target, set()).add(frozenset(gate.inputs))
 
@@ -69,22 +72,26 @@ class Contraction:
         return None if neighbour in self.neighbours[-side][node] else neighbour
 
     def bypass(self, node: str) -> None:
-        """Remove a node, joining each of its predecessors to each of its successors."""
+        """Remove a node, joining each of its predecessors to each of its successors.
+
+        A path costs what its dearest edge does, and a new edge what its cheapest path does.
+        """
         inputs = self._ends(node, UP)
         if not inputs:
-            self.drop(node)
+            self._drop(node)
             return
         for target, outward in self._ends(node, DOWN):
-            after = self._chains[Edge(node, outward, target)]
+            after = Edge(node, outward, target)
             for source, inward in inputs:
-                before = self._chains[Edge(source, inward, node)]
-                chains = [first.then(second) for first in before for second in after]
-                self._add(Edge(source, inward * outward, target), chains)
+                before = Edge(source, inward, node)
+                chains = [a.then(b) for a in self._chains[before] for b in self._chains[after]]
+                cost = max(self._costs[before], self._costs[after])
+                self._add(Edge(source, inward * outward, target), chains, cost)
         if self._gates:
             self._pass_gates_on(node, inputs)
         self._unlink(node)
 
-    def drop(self, node: str) -> None:
+    def _drop(self, node: str) -> None:
         """Remove a node and its edges. A gate that it fed keeps its other inputs."""
         for target in self.neighbours[DOWN][node]:
             self._substitute(node, target, {1: [frozenset()], -1: [frozenset()]})
@@ -98,6 +105,7 @@ class Contraction:
             (*self.neighbours[UP], *nodes),
             tuple(Gate(t, tuple(sorted(g))) for t, gates in self._gates.items() for g in gates),
             {edge: some for edge, some in sorted(paths.items()) if some != ((edge,),)},
+            {edge: self._costs[edge] for edge in paths if self._costs[edge] != 1},
         )
 
     def _ends(self, node: str, side: Side) -> list[Input]:
@@ -105,11 +113,12 @@ class Contraction:
             Input(n, s) for n, signs in self.neighbours[side][node].items() for s in signs
         )
 
-    def _add(self, edge: Edge, chains: list[_Chain]) -> None:
+    def _add(self, edge: Edge, chains: list[_Chain], cost: Decimal) -> None:
         source, sign, target = edge
         signs = self.neighbours[DOWN][source].setdefault(target, set())
         self.neighbours[UP][target][source] = signs
         signs.add(sign)
+        self._costs[edge] = min(cost, self._costs.get(edge, cost))
         chains = self._chains.get(edge, []) + chains
         self._chains[edge] = sorted(chains, key=lambda chain: chain.length)[:MAX_PATHS]
 
