@@ -44,7 +44,7 @@ def test_a_result_comes_back_as_it_was_saved(tmp_path, keywords):
 
 
 def test_format_1_still_opens(request):
-    result = read_result(request.path.with_name("support") / "format-1")
+    result = read_result(request.path.parents[1] / "support" / "format-1")
     assert (result.error, result.size, result.models, result.complete) == (88, 7, 159, True)
     problem = result.problem
     assert_matches_oracle(result, oracle(problem.network, problem.dataset, problem.settings))
@@ -79,6 +79,7 @@ def test_an_earlier_results_list_does_not_pass_for_this_ones(tmp_path):
     save(learned(behaviors=True), tmp_path)
     save(learned(count=True, size=1), tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {
+        ".logicfit.json",
         "result.json",
         "setup.json",
         "stats-networks.csv",

@@ -10,7 +10,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from logicfit.cli.inputs import add_reading_arguments, input_keywords
+from logicfit.cli.inputs import add_reading_arguments, input_keywords, reading_keywords
 from logicfit.cli.output import add_json_option, notify, show
 from logicfit.cli.settings import add_problem_options, settings_keywords
 from logicfit.errors import InputError
@@ -76,7 +76,7 @@ def _problem(args: argparse.Namespace, has_data: bool) -> None:
 
 
 def _model(args: argparse.Namespace, has_data: bool) -> None:
-    reading = args.time or args.cell_line or args.rename or args.ignore
+    reading = reading_keywords(args)
     if has_data or reading or Settings(**settings_keywords(args)) != Settings():
         raise InputError(
             "this format holds one model, which takes what `learn --out` wrote and none of a"

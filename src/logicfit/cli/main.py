@@ -4,29 +4,29 @@ from __future__ import annotations
 
 import argparse
 import io
-import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
+from importlib.util import find_spec
+from textwrap import fill
+from types import ModuleType
 
 from logicfit import __version__
+from logicfit.cli.streams import forgiving_streams
 from logicfit.errors import LogicfitError
+from logicfit.formats.common.signals import interrupting
 
-COMMANDS = (
-    "demo",
-    "check",
-    "normalize",
-    "learn",
-    "classify",
-    "predict",
-    "design",
-    "control",
-    "crossval",
-    "report",
-    "export",
-    "backends",
-)
-"""Modules of this package. Each has a docstring, `configure(parser)` and `run(args) -> status`."""
+JOBS = {
+    "Start here": ("demo", "normalize", "check"),
+    "Learn models": ("learn", "front"),
+    "Judge them": ("report", "evidence", "diagnose", "crossval"),
+    "Use them": ("classify", "predict", "design", "control", "export"),
+    "Test and compare solvers": ("backends", "verify", "compare", "bench", "generate", "fuzz"),
+}
+"""The commands as `--help` groups them. Any other that is installed comes last."""
+COMMANDS = tuple(name for names in JOBS.values() for name in names)
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -35,43 +35,77 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A Greek letter in a name must not end the run where the terminal cannot show it.
         sys.stdout.reconfigure(errors="backslashreplace")
+    with interrupting() as signals, forgiving_streams() as failures:
+        status = _run(words)
+    if signals and status == _INTERRUPTED:
+        return 128 + signals[0]
+    if failures and not status:
+        return _PIPE_CLOSED if isinstance(failures[0], BrokenPipeError) else _fail(failures[0], 2)
+    return status
+
+
+def _run(words: list[str]) -> int:
     try:
         args = _parser(words[0] if words else "").parse_args(words)
         status: int = args.run(args)
-        sys.stdout.flush()
     except LogicfitError as error:
-        print(f"logicfit: error: {error}", file=sys.stderr)
-        return error.exit_status
+        return _fail(error, error.exit_status)
     except BrokenPipeError:
-        # The reader left, as `head` does. Python would complain when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        return _PIPE_CLOSED
     except OSError as error:
-        print(f"logicfit: error: {error}", file=sys.stderr)
-        return 2
+        return _fail(error, 2)
+    except MemoryError:
+        return _fail("out of memory. A smaller --length or smaller tolerances need less", 1)
     except KeyboardInterrupt:
         print("logicfit: interrupted", file=sys.stderr)
-        return 130
+        return _INTERRUPTED
+    return status
+
+
+def _fail(cause: object, status: int) -> int:
+    print(f"logicfit: error: {cause}", file=sys.stderr)
     return status
 
 
 def _parser(wanted: str) -> argparse.ArgumentParser:
     """A parser for the wanted command alone, which starts sooner, or else for all of them."""
-    modules = {name: f"logicfit.cli.{name}" for name in COMMANDS}
-    if wanted not in modules:
-        from importlib.metadata import entry_points
-
-        modules |= {point.name: point.value for point in entry_points(group="logicfit.commands")}
+    modules = _commands(wanted)
     parser = argparse.ArgumentParser(
         prog="logicfit",
         description="Learn every Boolean logic model of a signalling network that fits the data.",
+        epilog="\n".join(_overview(modules)),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"logicfit {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name in [wanted] if wanted in modules else modules:
-        module = import_module(modules[name])
-        summary = (module.__doc__ or "").partition("\n")[0]
-        command = commands.add_parser(name, help=summary, description=module.__doc__)
+    commands = parser.add_subparsers(
+        required=True, metavar="COMMAND", help="one of those below. Each has its own --help"
+    )
+    for name, module in modules.items():
+        command = commands.add_parser(name, description=module.__doc__)
         module.configure(command)
         command.set_defaults(run=module.run)
     return parser
+
+
+def _commands(wanted: str) -> dict[str, ModuleType]:
+    """The commands' modules. Each has a docstring, `configure(parser)` and `run(args) -> status`.
+
+    A command of `JOBS` is a module of this package, unless an entry point provides it.
+    """
+    paths = {name: f"logicfit.cli.{name}" for name in COMMANDS}
+    if not (wanted in paths and find_spec(paths[wanted])):
+        from importlib.metadata import entry_points
+
+        paths = {name: path for name, path in paths.items() if find_spec(path)}
+        paths |= {point.name: point.value for point in entry_points(group="logicfit.commands")}
+    return {name: import_module(paths[name]) for name in ([wanted] if wanted in paths else paths)}
+
+
+def _overview(modules: Mapping[str, ModuleType]) -> Iterator[str]:
+    for job, names in (JOBS | {"From plugins": tuple(sorted(modules.keys() - COMMANDS))}).items():
+        if present := [name for name in names if name in modules]:
+            yield f"{job}:"
+            for name in present:
+                summary = (modules[name].__doc__ or "").partition("\n")[0]
+                yield fill(f"  {name:<10} {summary}", 79, subsequent_indent=" " * 13)
+            yield ""

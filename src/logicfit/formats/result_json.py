@@ -1,139 +1,89 @@
-"""Families from files: caspo's lists of models, and the compact form in result.json."""
+"""result.json, and loading a family from it or from a list of models."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, replace
-from decimal import Decimal
 from itertools import groupby, islice
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, Protocol, TextIO, TypeAlias
 
 from logicfit.errors import CheckError, InputError
 from logicfit.family.buckets import Bucket, sizer
 from logicfit.family.family import Family
-from logicfit.family.groups import Groups
 from logicfit.formats.caspo import SetupSource, check_setup, read_json, read_networks, read_setup
+from logicfit.formats.common.batch import note
+from logicfit.formats.common.ledger import file_hash, read_ledger, saved_result
 from logicfit.formats.common.reading import FilePath
 from logicfit.formats.common.table import TableSource
-from logicfit.problem.problem import Problem, compile_problem
-from logicfit.problem.settings import Settings
-from logicfit.values.bits import members
-from logicfit.values.dataset import Dataset
-from logicfit.values.labels import label, parse_label
-from logicfit.values.model import Gate
-from logicfit.values.network import Edge, Network
+from logicfit.formats.family_json import stored_buckets
+from logicfit.formats.problem_json import stored_problem
+from logicfit.problem.problem import Problem
 
-FORMAT = 1
-FamilySource: TypeAlias = Family | TableSource
+FORMAT = 2
+
+_CHECKED = (
+    *("status", "complete", "stopped", "error", "size", "bound", "models", "best"),
+    *("prior", "settings", "network", "dataset", "family"),
+)
+"""The keys that the checksum covers: the claims, and all that the models are built from."""
 
 
-def read_family(networks: FamilySource, setup: SetupSource | None = None) -> Family:
-    """Load a family.
+class HasFamily(Protocol):
+    """A `Result`, or anything else that holds a family."""
+
+    @property
+    def family(self) -> Family: ...
+
+
+FamilySource: TypeAlias = Family | HasFamily | TableSource
+
+
+class Restored(NamedTuple):
+    """The content of a result.json, and what is built from it."""
+
+    content: dict[str, Any]
+    problem: Problem
+    family: Family
+    representatives: tuple[int, ...]
+
+
+def write_result(content: Mapping[str, Any], file: TextIO) -> None:
+    """One key a line, so that the answer is easy to see above the bulky parts."""
+    plain = json.loads(json.dumps({**content, "format": FORMAT}, default=str))
+    plain["checksum"] = _checksum(plain)
+    lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in plain.items())
+    file.write("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def restore(path: Path, first: int | None = None) -> Restored:
+    """Load a result.json of any format, and check that it is as it was saved.
 
     Args:
-        networks: A networks.csv or behaviors.csv, a frame with the same columns, a folder that
-            `learn` wrote (even under `count`), or a Family.
-        setup: A setup.json, its content or a Setup. By default, the one beside `networks`.
+        first: How many models are wanted. The family may then hold only those.
     """
-    path = Path(networks).expanduser() if isinstance(networks, str | PathLike) else None
-    if path and path.is_dir():
-        path = path / ("result.json" if (path / "result.json").exists() else "networks.csv")
-    if path and path.suffix == ".json":
-        networks = restore(path)[2]
-    if isinstance(networks, Family):
-        if setup is None or (chosen := read_setup(setup)) == networks.setup:
-            return networks
-        check_setup(networks.candidates, chosen)
-        # Which gates are idle depends on the readouts, so other readouts need the models listed.
-        listed = [bucket.first(bucket.models) for bucket in networks.buckets]
-        return Family(networks.candidates, chosen, listed, networks.complete)
-    if setup is None and not (path and (setup := path.with_name("setup.json")).exists()):
-        setup = None
-    gates, rows = read_networks(path or networks)
-    if setup is None:
-        raise InputError("the models need a setup: give the setup.json that belongs to them")
-    check_setup(gates, setup := read_setup(setup))
-    size = sizer(gates)
-    buckets = []
-    for (mse, weight, inputs), run in groupby(rows, lambda r: (r.mse, r.weight, size(r.selection))):
-        selections = [row.selection for row in run]
-        buckets.append(Bucket(None, mse, inputs, len(selections), selections, weight))
-    return Family(gates, setup, buckets, _marked_incomplete(path))
-
-
-def _marked_incomplete(path: Path | None) -> bool | None:
-    """False where the result.json beside a file says so. The file may be edited, so never True."""
-    if path and (beside := path.with_name("result.json")).exists():
-        content = read_json(beside)
-        if isinstance(content, dict) and content.get("complete") is False:
-            return False
-    return None
-
-
-def record(problem: Problem, family: Family, representatives: Sequence[int]) -> dict[str, Any]:
-    """What result.json needs for `restore` to build the problem and the family again."""
-    dataset = problem.dataset
-    settings = asdict(problem.settings)
-    return {
-        "format": FORMAT,
-        "settings": settings | {name: str(settings[name]) for name in ("fit", "fit_abs")},
-        "network": network_record(problem.network),
-        "dataset": {
-            **asdict(dataset.setup),
-            "time": None if dataset.time is None else str(dataset.time),
-            "conditions": ["".join(map(str, condition)) for condition in dataset.conditions],
-            "values": [" ".join("NA" if v is None else str(v) for v in r) for r in dataset.values],
-        },
-        "family": {
-            "gates": list(map(label, family.candidates)),
-            "most": max((bucket.size for bucket in family.buckets), default=0),
-            "groups": [f"{selection:x}" for selection in representatives],
-            "listed": [
-                [str(bucket.error), bucket.mse, bucket.size, bucket.models]
-                for bucket in (() if representatives else family.buckets)
-            ],
-        },
-    }
-
-
-def restore(path: FilePath) -> tuple[dict[str, Any], Problem, Family]:
-    """The content of a result.json, with its problem and its family."""
     content = read_json(path)
     with expecting_result(path):
         if content["format"] > FORMAT:
             raise InputError(
                 f"{path} is in format {content['format']}: upgrade logicfit to read it"
             )
-        settings = Settings(**content["settings"])
-        # The stored network is the compressed one.
-        problem = compile_problem(
-            stored_network(content["network"]),
-            _dataset(content["dataset"]),
-            replace(settings, compress="none"),
-        )
-        problem = replace(problem, settings=settings)
-        stored = content["family"]
-        if stored["groups"]:
-            groups = Groups(problem, stored["most"])
-            for selection in representatives(content, problem):
-                groups.expand(selection)
-            buckets = groups.buckets()
-        else:
-            buckets = _listed(Path(path).with_name("networks.csv"), stored["listed"], problem)
+        if content["format"] > 1 and content["checksum"] != _checksum(content):
+            raise ValueError("it has been changed since, so its checksum is wrong")
+        problem = stored_problem(content)
+        buckets, representatives = stored_buckets(content, problem, path.parent, first)
         family = Family(problem.candidates, problem.dataset.setup, buckets, content["complete"])
-        if family.total != content["models"]:
+        if family.total != content["models"] and family.total != first:
             raise ValueError(f"it holds {family.total} models, not {content['models']}")
-    return content, problem, family
-
-
-def representatives(content: Mapping[str, Any], problem: Problem) -> Iterator[int]:
-    """The stored model of each group, as a selection of the problem's candidates."""
-    stored = content["family"]
-    gates = list(map(parse_label, stored["gates"]))
-    return _renumbered((int(digits, 16) for digits in stored["groups"]), gates, problem)
+        if content["format"] == 1 and family:
+            best = family[0]
+            found = list(map(str, best)), float(best.error or 0), best.size
+            if found != (content["best"], float(content["error"]), content["size"]):
+                raise ValueError("its first model is not the best one that it states")
+    return Restored(content, problem, family, representatives)
 
 
 @contextmanager
@@ -144,58 +94,95 @@ def expecting_result(path: FilePath) -> Iterator[None]:
     except InputError:
         raise
     except (LookupError, TypeError, ValueError, ArithmeticError, CheckError) as error:
-        raise InputError(f"{path} is not a result as logicfit wrote it: {error!r}") from None
+        cause = error if type(error) is ValueError else repr(error)
+        raise InputError(f"{path} is not a result as logicfit wrote it: {cause}") from None
 
 
-def network_record(network: Network) -> dict[str, Any]:
-    """A network as result.json holds it."""
-    return {
-        "nodes": network.nodes,
-        "edges": network.edges,
-        "gates": list(map(label, network.gates)),
-        "paths": list(network.paths.items()),
-    }
+def result_file(source: FilePath) -> Path | None:
+    """The result.json that holds the same models as a folder or a file, if there is one."""
+    path = Path(source).expanduser()
+    if path.suffix == ".json" and not path.is_dir():
+        return path
+    result = (path if path.is_dir() else path.parent) / "result.json"
+    listing, ledger = result.with_name("networks.csv"), read_ledger(result.parent)
+    if not (result.exists() and path in (result.parent, listing)):
+        return None
+    if {listing.name, result.name} <= ledger.keys():
+        if path == listing:
+            same = all(file_hash(p) == ledger[p.name].sha256 for p in (listing, result))
+            return result if same else None
+        # The list is written first, so it need not be read unless it is the newer.
+        newer = listing.stat().st_mtime > result.stat().st_mtime
+        if newer and file_hash(listing) != ledger[listing.name].sha256:
+            note(f"{listing} has been changed. The models are those of result.json, as learned")
+    if path == listing and not listing.exists():
+        raise InputError(f"{path.parent} has its family in compact form only. Give that folder")
+    return None if path == listing else result
 
 
-def stored_network(stored: Mapping[str, Any]) -> Network:
-    """The inverse of `network_record`."""
-    paths = {
-        Edge(*edge): tuple(tuple(map(Edge._make, chain)) for chain in chains)
-        for edge, chains in stored["paths"]
-    }
-    return Network(
-        stored["edges"], stored["nodes"], tuple(map(parse_label, stored["gates"])), paths
-    )
+def read_family(networks: FamilySource, setup: SetupSource | None = None) -> Family:
+    """Load a family.
+
+    Args:
+        networks: A networks.csv or behaviors.csv, a frame with the same columns, a folder that
+            `learn` wrote, a Result, or a Family.
+        setup: A setup.json, its content or a Setup. By default, the one beside `networks`.
+    """
+    if isinstance(networks, str | PathLike):
+        path = Path(networks).expanduser()
+        if (result := result_file(path)) is None:
+            return read_list(path, setup)
+        if setup is None and path.suffix == ".csv":
+            setup = _setup_beside(path)
+        return with_setup(restore(result).family, setup)
+    family = getattr(networks, "family", networks)
+    if isinstance(family, Family):
+        return with_setup(family, setup)
+    if not hasattr(networks, "columns"):
+        raise InputError(
+            "expected a Result, a Family, a folder, a file of models or a data frame, not"
+            f" a {type(networks).__name__}. `Family.of(models, setup)` makes a family of models"
+        )
+    return read_list(networks, setup)
 
 
-def _dataset(stored: Mapping[str, Any]) -> Dataset:
-    return Dataset(
-        read_setup(stored),
-        tuple(tuple(map(int, condition)) for condition in stored["conditions"]),
-        tuple(
-            tuple(None if v == "NA" else Decimal(v) for v in r.split()) for r in stored["values"]
-        ),
-        None if stored["time"] is None else Decimal(stored["time"]),
-    )
+def with_setup(family: Family, setup: SetupSource | None) -> Family:
+    """The same models, under another setup if one is given."""
+    if setup is None or (chosen := read_setup(setup)) == family.setup:
+        return family
+    check_setup(family.candidates, chosen)
+    # Which gates are idle depends on the readouts, so other readouts need the models listed.
+    listed = [bucket.first(bucket.models) for bucket in family.buckets]
+    return Family(family.candidates, chosen, listed, family.complete)
 
 
-def _listed(path: Path, scores: Sequence[Sequence[Any]], problem: Problem) -> list[Bucket]:
-    if not scores:
-        return []
-    gates, rows = read_networks(path)
-    selections = _renumbered((row.selection for row in rows), gates, problem)
-    number = Decimal if problem.settings.discretization == "exact" else int
+def read_list(table: Any, setup: SetupSource | None, first: int | None = None) -> Family:
+    """The models in the rows of a file or a frame, or only the `first` of them."""
+    marked = None
+    if isinstance(table, Path):
+        table = table / "networks.csv" if table.is_dir() else table
+        setup = setup or _setup_beside(table)
+        # The rows may have been edited, so the result beside them never makes them complete.
+        marked = False if saved_result(table.parent).get("complete") is False else None
+    gates, rows = read_networks(table)
+    if setup is None:
+        raise InputError("the models need a setup: give the setup.json that belongs to them")
+    if not (chosen := read_setup(setup)).times:
+        gates = tuple(gate.without_memories() for gate in gates)
+    check_setup(gates, chosen)
+    size = sizer(gates)
     buckets = []
-    for error, mse, size, models in scores:
-        some = list(islice(selections, models))
-        buckets.append(Bucket(number(error), mse, size, len(some), some))
-    return buckets
+    runs = groupby(islice(rows, first), lambda row: (row.mse, row.weight, size(row.selection)))
+    for (mse, weight, inputs), run in runs:
+        selections = [row.selection for row in run]
+        buckets.append(Bucket(None, mse, inputs, len(selections), selections, weight))
+    return Family(gates, chosen, buckets, marked)
 
 
-def _renumbered(
-    selections: Iterable[int], gates: Sequence[Gate], problem: Problem
-) -> Iterator[int]:
-    if tuple(gates) == problem.candidates:
-        return iter(selections)
-    bits = {gate: 1 << number for number, gate in enumerate(problem.candidates)}
-    return (sum(bits[gates[at]] for at in members(selection)) for selection in selections)
+def _setup_beside(path: Path) -> Path | None:
+    return beside if (beside := path.with_name("setup.json")).exists() else None
+
+
+def _checksum(content: Mapping[str, Any]) -> str:
+    text = json.dumps([content[key] for key in _CHECKED], sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from logicfit.compiling.cnf import to_cnf
 from logicfit.compiling.linear import combined, to_linear
@@ -15,12 +15,19 @@ from logicfit.errors import InputError
 from logicfit.formats.asp import MAX_INTEGER, asp_text
 from logicfit.formats.common.reading import FilePath
 from logicfit.formats.common.writing import atomic, refuse_overwriting
-from logicfit.formats.inputs import DataSource, Inputs, NetworkSource, Time, read_inputs
+from logicfit.formats.inputs import (
+    DataSource,
+    Inputs,
+    NetworkSource,
+    ReadingKeywords,
+    Time,
+    read_inputs,
+)
 from logicfit.formats.lp import MAX_OBJECTIVE, lp_lines, mps_lines
 from logicfit.formats.wcnf import MAX_COST, wcnf_lines
 from logicfit.problem.lowering import lower
 from logicfit.problem.problem import compile_problem
-from logicfit.problem.settings import Settings
+from logicfit.problem.settings import ProblemKeywords, split_settings
 from logicfit.problem.wiring import Wiring
 from logicfit.values.labels import label
 from logicfit.values.model import Gate
@@ -31,6 +38,10 @@ SUFFIXES = {".lp": "asp", ".asp": "asp", ".mps": "mps", ".wcnf": "wcnf"}
 _LIMITS = {"asp": MAX_INTEGER, "lp": MAX_OBJECTIVE, "mps": MAX_OBJECTIVE, "wcnf": MAX_COST}
 # Some readers keep a line in a buffer of about 500 bytes, even if it is a comment.
 _COMMENT_WIDTH = 100
+
+
+class ExportKeywords(ProblemKeywords, ReadingKeywords):
+    """The settings that decide the optimum, and the keywords of `read_inputs`."""
 
 
 @dataclass(frozen=True)
@@ -80,15 +91,7 @@ def export(
     *,
     out: FilePath,
     format: str | None = None,
-    discretization: str = "round",
-    factor: int = 100,
-    length: int = 0,
-    connected: bool = True,
-    compress: str = "structural",
-    presolve: bool = True,
-    cell_line: str | None = None,
-    rename: Mapping[str, str] | None = None,
-    ignore: Iterable[str] = (),
+    **keywords: Unpack[ExportKeywords],
 ) -> Exported:
     """Write the problem whose optimal solutions are the optimal models.
 
@@ -105,11 +108,9 @@ def export(
     if chosen not in PROBLEM_FORMATS:
         cause = f"{format!r} is not a problem format" if format else f"{out} does not name a format"
         raise InputError(f"{cause}: choose from {', '.join(PROBLEM_FORMATS)}")
-    settings = Settings(
-        discretization, factor, length, connected=connected, compress=compress, presolve=presolve
-    )
+    settings, reading = split_settings(keywords)
     refuse_overwriting([out], [network, data])
-    inputs = read_inputs(network, data, time, cell_line=cell_line, rename=rename, ignore=ignore)
+    inputs = read_inputs(network, data, time, **reading)
     program = lower(compile_problem(inputs.network, inputs.dataset, settings))
     cost, size = program.objectives
     scale = None if chosen == "asp" else size.most + 1
