@@ -5,6 +5,7 @@ from .compiling.program import Bound as Bound
 from .compiling.program import Program as Program
 from .compiling.program import Solution as Solution
 from .compiling.program import Sum as Sum
+from .drawing.figure import Figure as Figure
 from .errors import CheckError as CheckError
 from .errors import InputError as InputError
 from .errors import LogicfitError as LogicfitError
@@ -21,6 +22,7 @@ from .formats.scenarios import read_scenarios as read_scenarios
 from .problem.problem import Node as Node
 from .problem.problem import Problem as Problem
 from .problem.settings import Settings as Settings
+from .problem.wiring import Wiring as Wiring
 from .solving.backend import Backend as Backend
 from .solving.backend import Run as Run
 from .solving.backend import Stopped as Stopped
@@ -33,6 +35,7 @@ from .values.model import Input as Input
 from .values.model import Model as Model
 from .values.network import Edge as Edge
 from .values.network import Network as Network
+from .values.treatments import Treatment as Treatment
 from .workflows.check.check import Overview as Overview
 from .workflows.check.check import check as check
 from .workflows.control.control import check_strategy as check_strategy
@@ -63,6 +66,5 @@ from .workflows.predict.predict import classify as classify
 from .workflows.predict.predict import predict as predict
 from .workflows.report.report import Report as Report
 from .workflows.report.report import report as report
-from .workflows.report.svg import Figure as Figure
 
 __version__: str

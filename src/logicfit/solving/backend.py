@@ -129,8 +129,10 @@ class Backend(ABC):
         max_weight: The greatest weight in a sum that the solver handles exactly. The core
             rescales greater ones and still gets the exact answer. None sets no limit.
         max_total: The same for the total of a sum's weights.
-        direct: True for a backend that formulates `program.problem` by itself. It is given
-            learning problems only, with no presolve, and lists every model itself.
+        direct: True for a backend that encodes by itself what a model is and predicts. It is
+            given learning problems only, with no presolve, as a Program that holds all the rest.
+        ranks: True for a backend that applies its limits to each objective alone. Any other gets
+            only as many objectives at once as keep `combined(objectives)` within them.
         tightens: True for a backend that calls `program.tightened()` itself, if and when that
             pays. Any other gets programs that are tightened already.
     """
@@ -140,6 +142,7 @@ class Backend(ABC):
     max_weight: int | None = None
     max_total: int | None = None
     direct: ClassVar[bool] = False
+    ranks: ClassVar[bool] = False
     tightens: ClassVar[bool] = False
 
     def prepare(self, threads: int) -> None:  # noqa: B027

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 
-from logicfit.compiling.program import Program, Solution
+from logicfit.compiling.linear import combined
+from logicfit.compiling.program import Program, Solution, Sum
 from logicfit.errors import CheckError, InputError
 from logicfit.solving import lexicographic
 from logicfit.solving.backend import Backend, Run, Stopped
@@ -73,7 +74,7 @@ class Search:
     def optima(self) -> Iterator[Solution]:
         """One optimal solution for each assignment of the shown variables that has any."""
         program = self._posed
-        if self.proved or not self.backend.offers("optima") or self._scaling.needed(program):
+        if self.proved or not self.backend.offers("optima") or not self._at_once(program):
             if (best := self.optimum()) is not None:
                 yield from self.solutions(*program.values(best))
             return
@@ -163,11 +164,25 @@ class Search:
         return self._narrow_optimum(program, int(first))
 
     def _narrow_optimum(self, program: Program, scale: int) -> Solution | None:
-        if self.backend.offers("optimize"):
-            return self._one(program, "optimize", scale)
-        solve = partial(self._one, method="solve")
+        def optimize(
+            part: Program, turn: Sequence[Sum], known: Solution | None, run: Run
+        ) -> Solution | None:
+            first = scale if known is None else 0
+            return self._one(replace(part, objectives=tuple(turn)), "optimize", first)
+
         run = replace(self._reporting(program, scale), found=self.note)
-        return lexicographic.optimum(program, lexicographic.bisecting(solve), run)
+        if not self.backend.offers("optimize"):
+            solve = partial(self._one, method="solve")
+            return lexicographic.optimum(program, lexicographic.bisecting(solve), run)
+        if self._at_once(program):
+            return self._one(program, "optimize", scale)
+        return lexicographic.optimum(program, optimize, run, self._scaling)
+
+    def _at_once(self, program: Program) -> bool:
+        """Whether the backend can be given all the program's objectives as they are."""
+        if self._scaling.needed(program):
+            return False
+        return self.backend.ranks or self._scaling.fits(combined(program.objectives).terms)
 
     def _scaled_optimum(self, program: Program, first: bool) -> Solution | None:
         """Solve with weights rounded down, then compare exactly all that could do as well."""
@@ -250,7 +265,7 @@ class Search:
         ranked = list(dict.fromkeys([ranked[0], ranked[-1]] if held else ranked[-1:]))
         kept = tuple(bound for bound in program.bounds if bound.total not in ranked)
         lifted = replace(program, bounds=kept, objectives=tuple(ranked))
-        while (solution := self._one(lifted, "optimize")) is not None:
+        while (solution := self._narrow_optimum(lifted, 0)) is not None:
             if not within_bounds(program, solution):
                 return
             yield solution
