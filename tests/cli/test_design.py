@@ -49,7 +49,7 @@ def test_a_limit_gives_status_3_and_files_marked_incomplete(cli, networks, tmp_p
 
 
 def test_an_incomplete_family_is_pointed_out(cli, networks, tmp_path):
-    (tmp_path / "result.json").write_text('{"complete": false}')
+    (tmp_path / "result.json").write_text('{"logicfit": "1", "format": 1, "complete": false}')
     ran = cli("design", networks, "--json")
     assert ran.json["family_complete"] is False and "incomplete" in ran.err
 

@@ -3,10 +3,11 @@ from collections import Counter
 from itertools import product
 
 import pytest
+from families import family_of
 
 import logicfit
 from logicfit import Dataset, Family, Network, Setup, Stopped
-from logicfit.family import behaviors, diagram, expansion
+from logicfit.family import diagram, expansion, walk
 from logicfit.testing import random_instance
 from logicfit_compare import generate
 
@@ -14,7 +15,7 @@ from logicfit_compare import generate
 @pytest.fixture(scope="module")
 def family():
     example = logicfit.example()
-    return logicfit.learn(example.network, example.data, fit=0.1, size=3).family
+    return logicfit.learn(example.network, example.data, fit=0.1, size=3, connected=False).family
 
 
 def chain_of_choices(links):
@@ -55,13 +56,15 @@ def test_indexing_agrees_with_iteration_whatever_is_held_in_memory(family, monke
     monkeypatch.setattr(diagram, "_BATCH", 3)
     monkeypatch.setattr(expansion, "_MOST_KEPT", 0)
     example = logicfit.example()
-    lean = logicfit.learn(example.network, example.data, fit=0.1, size=3).family
-    assert list(lean) == models
-    assert (lean[0], lean[777], lean[-1]) == (models[0], models[777], models[-1])
-    assert lean[5:900:97] == models[5:900:97]
-    assert lean[:-40:-1] == models[:-40:-1]
+    uncached = logicfit.learn(
+        example.network, example.data, fit=0.1, size=3, connected=False
+    ).family
+    assert list(uncached) == models
+    assert (uncached[0], uncached[777], uncached[-1]) == (models[0], models[777], models[-1])
+    assert uncached[5:900:97] == models[5:900:97]
+    assert uncached[:-40:-1] == models[:-40:-1]
     with pytest.raises(IndexError):
-        lean[len(models)]
+        uncached[len(models)]
 
 
 def test_gates_are_always_sometimes_or_never_there(family):
@@ -92,10 +95,18 @@ def test_a_list_of_models_is_a_family_with_its_repeats(family):
     assert [(b.error, b.models) for b in listed.behaviors()] == [(first.error, 1), (last.error, 2)]
 
 
+def test_a_fingerprint_depends_on_the_models_alone(family):
+    assert Family.of(family[::-1], family.setup).fingerprint == family.fingerprint
+    one = family_of(family.setup, ["r<-a", "s<-b"], ["r<-c", "s<-d"])
+    other = family_of(family.setup, ["r<-a", "s<-d"], ["r<-c", "s<-b"])
+    assert one.occurrences() == other.occurrences()
+    assert one.fingerprint != other.fingerprint
+
+
 def test_names_stay_text_in_a_notebook():
     data = Dataset(Setup(("<b>",), (), ("r",)), ((1,),), ((1,),))
     page = logicfit.learn([("<b>", 1, "r")], data).family._repr_html_()
-    assert "<code>r&lt;-&lt;b&gt;</code>" in page
+    assert "<code>r &lt;- &lt;b&gt;</code>" in page
 
 
 def test_a_family_too_large_for_len_is_counted_and_indexed():
@@ -111,7 +122,7 @@ def test_behaviors_are_found_at_forty_cues():
 
 
 def test_too_many_behaviors_stop_the_walk_and_keep_the_family(monkeypatch):
-    monkeypatch.setattr(behaviors, "MAX_BEHAVIORS", 1000)
+    monkeypatch.setattr(walk, "MAX_BEHAVIORS", 1000)
     result = logicfit.learn(*chain_of_choices(30), size=30, count=True, behaviors=True)
     assert (result.stopped, result.behaviors, result.models) == ("max-behaviors", None, 2**30)
     with pytest.raises(Stopped, match="behaviors"):

@@ -1,17 +1,19 @@
 import random
+from decimal import Decimal
 from functools import cache, reduce
 from itertools import combinations, product
 from operator import or_
 
 import pytest
+from families import every_condition, random_course_family, truth_table
 from tables import rows
 
 import logicfit
 from logicfit import CheckError, Family, InputError, Model, Setup, Stopped
 from logicfit.values.labels import parse_label
 from logicfit.values.model import Gate, Input
-from logicfit.workflows.design import budget, planning
-from logicfit.workflows.design import set_cover as cover
+from logicfit.values.treatments import Treatment
+from logicfit.workflows.design import budget, planning, set_cover
 from logicfit_backends.asp import Asp
 
 BACKENDS = ["asp", "ilp", "cpsat"]
@@ -105,7 +107,7 @@ def brute_force(seed):
 def test_all_optimal_designs_are_those_of_brute_force(
     backend, listable, pairs_at_once, monkeypatch
 ):
-    monkeypatch.setattr(cover, "MAX_KINDS", cover.MAX_KINDS * listable)
+    monkeypatch.setattr(set_cover, "MAX_KINDS", set_cover.MAX_KINDS * listable)
     monkeypatch.setattr(planning, "PAIRS_AT_ONCE", pairs_at_once)
     # With few steps the budget's presolve gives up on some cases, and the solver has them whole.
     monkeypatch.setattr(budget, "MAX_STEPS", 3 * pairs_at_once)
@@ -229,3 +231,46 @@ def test_a_backend_whose_optimum_is_beaten_is_caught():
 def test_bad_limits_are_named(bad):
     with pytest.raises(InputError, match=next(iter(bad))):
         logicfit.design(wide(2), **bad)
+
+
+@pytest.mark.parametrize("listable", [True, False])
+@pytest.mark.parametrize("seed", range(12))
+def test_designs_with_treatments_and_times_are_those_of_brute_force(seed, listable, monkeypatch):
+    monkeypatch.setattr(set_cover, "MAX_KINDS", set_cover.MAX_KINDS * listable)
+    models = random_course_family(seed, 5)
+    setup, limit = models.setup, [None, 1][seed % 2]
+    pairs = list(combinations({truth_table(model, setup) for model in models}, 2))
+    offered = {}
+    for row, (condition, step) in enumerate(product(every_condition(setup), range(setup.steps))):
+        a, inhibitor, serum, drug = condition
+        if limit is None or inhibitor + drug <= limit:
+            differences = [sum(map(int.__ne__, p[row], q[row])) for p, q in pairs]
+            time = setup.times[step] if setup.times else None
+            offered[condition, time] = differences, (a + serum, inhibitor + drug, step)
+
+    def cost(chosen):
+        differences, prices = ([offered[one][part] for one in chosen] for part in (0, 1))
+        missed = sum(not any(some[at] for some in differences) for at in range(len(pairs)))
+        totals = map(sum, zip(*prices, strict=True))
+        return missed, len(chosen), -sum(map(sum, differences)), *totals
+
+    costs = {frozenset(c): cost(c) for size in range(3) for c in combinations(offered, size)}
+    best = min(costs.values())
+    found = logicfit.design(models, inhibitors=limit, nexp=2, relax=True)
+    designs = [frozenset((e.condition, e.time) for e in d.experiments) for d in found.designs]
+    assert sorted(designs, key=sorted) == sorted((c for c in costs if costs[c] == best), key=sorted)
+    assert len(found.to_frame()) == sum(map(len, designs))
+
+
+def test_a_design_says_when_to_measure_and_with_which_treatment():
+    drug = Treatment("U0126", inhibits=("mek",))
+    setup = Setup(
+        ("egf",), (), ("erk",), treatments=(drug,), times=tuple(map(Decimal, (5, 30, 60)))
+    )
+    models = family(setup, "mek<-egf erk<-egf+!mek[-1]", "mek<-egf erk<-egf+!erk[-1]")
+    best = logicfit.design(models).best
+    assert best.to_frame().values.tolist() == [["egf", "", "U0126", 30, 1]]
+    scores = [logicfit.score_design(models, best.conditions, times=[t]).pairs for t in (5, 30)]
+    assert scores == [0, 1]
+    with pytest.raises(InputError, match="5, 30, 60"):
+        logicfit.score_design(models, best.conditions, times=[7])

@@ -1,36 +1,52 @@
+import io
 from itertools import product
 from statistics import fmean, pvariance
 
+import pandas
 import pytest
+from families import every_condition, family_of, random_course_family, truth_table
 
-from logicfit import Family, InputError, Model, Setup, predict
+from logicfit import InputError, Setup, predict
 from logicfit.testing import random_instance
-from logicfit.values.labels import parse_label
-
-
-def family_of(setup, *models):
-    return Family.of([Model(frozenset(map(parse_label, gates))) for gates in models], setup)
-
+from logicfit.workflows.predict import predictions
+from logicfit.workflows.predict.predict import means
 
 PAIR = family_of(Setup(("a", "b"), ("r",), ("r",)), ["r<-a"], ["r<-a"], ["r<-a+b"])
 
 
-@pytest.mark.parametrize("seed", range(4000, 4030))
-def test_predictions_equal_those_of_the_models_one_by_one(seed):
-    family = random_instance(seed, 300).learn().family
-    setup = family.setup
-    conditions = list(product((0, 1), repeat=len(setup.cues)))
-    found, agreed = predict(family, conditions=conditions), 0
-    for at, condition in enumerate(conditions):
-        stimuli = dict(zip(setup.stimuli, condition, strict=False))
-        inhibitors = dict(zip(setup.inhibitors, condition[len(stimuli) :], strict=True))
-        states = [model.simulate(stimuli, inhibitors) for model in family]
-        seen = {name: [state.get(name, 0) for state in states] for name in setup.readouts}
-        agreed += all(len(set(values)) == 1 for values in seen.values())
-        for name, values in seen.items():
-            assert found.mean[name][at] == pytest.approx(fmean(values))
-            assert found.variance[name][at] == pytest.approx(pvariance(values))
-    assert found.agreement == pytest.approx(agreed / len(conditions))
+def learned_family(seed):
+    return random_instance(4000 + seed, 100).learn().family
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("make", [learned_family, random_course_family])
+def test_predictions_equal_those_of_the_models_one_by_one(make, seed):
+    if not (family := make(seed)):
+        return
+    setup, conditions = family.setup, every_condition(family.setup)
+    rows = list(zip(*(truth_table(model, setup) for model in family), strict=True))
+    found = predict(family, conditions=conditions)
+    for number, name in enumerate(setup.readouts):
+        values = [[readouts[number] for readouts in row] for row in rows]
+        assert found.mean[name] == pytest.approx(list(map(fmean, values)))
+        assert found.variance[name] == pytest.approx(list(map(pvariance, values)))
+    agreement = fmean(len(set(row)) == 1 for row in rows)
+    assert found.agreement == pytest.approx(agreement)
+    by_row = zip(*product(conditions, range(setup.steps)), strict=True)
+    assert means(family, *by_row) == found.mean
+    if predict(family).setup == setup:
+        assert predict(family).agreement == pytest.approx(agreement)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_table_written_in_batches_equals_the_frame(seed, monkeypatch):
+    monkeypatch.setattr(predictions, "_CELLS_AT_ONCE", 50)
+    found, file, written = predict(random_course_family(seed, 300)), io.StringIO(), []
+    found.write(file, written.append)
+    table = pandas.read_csv(io.StringIO(file.getvalue()))
+    pandas.testing.assert_frame_equal(table, found.to_frame(), check_dtype=False)
+    assert written[0] < written[-1] == found.total
+    assert list(found.conditions) == sorted(every_condition(found.setup), key=sum)
 
 
 def test_by_default_every_combination_of_the_cues_in_use_is_predicted():

@@ -9,15 +9,16 @@ from math import comb
 from logicfit.cli import settings
 from logicfit.cli.output import add_json_option, conclude, show, state, warn_if_incomplete
 from logicfit.cli.progress import progress_line
-from logicfit.formats.common.writing import prepare_folder
+from logicfit.formats.common.writing import reserve_folder
 from logicfit.messages import count, listing
 from logicfit.solving.backend import Stopped
+from logicfit.values.dataset import Setup
 from logicfit.workflows.design.design import MAX_DESIGNS, NEXP, design
 from logicfit.workflows.design.design_files import FILES, save_designs
-from logicfit.workflows.design.designs import Design, Designs, Groups, pairs_within
+from logicfit.workflows.design.designs import Classes, Design, Designs, pairs_within
 
 _DESIGNS_SHOWN = 5
-_GROUPS_SHOWN = 20
+_CLASSES_SHOWN = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +57,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.out:
-        prepare_folder(args.out, FILES, [args.networks, args.setup, args.list])
+        reserve_folder(args.out, FILES, [args.networks, args.setup, args.list])
     with progress_line() as say:
         found = design(
             args.networks,
@@ -90,7 +91,7 @@ def _lines(found: Designs) -> Iterator[str]:
     if found.behaviors is not None:
         total = len(found.behaviors)
         yield f"Behaviors: {total:,}, in {count(comb(total, 2), 'pair')}"
-    yield from _groups("No allowed experiment tells apart", found.inseparable, found)
+    yield from _classes("No allowed experiment tells apart", found.inseparable, found)
     if (best := found.best) is None:
         if found.stopped:
             yield f"No design found: {Stopped(found.stopped)}."
@@ -114,31 +115,40 @@ def _lines(found: Designs) -> Iterator[str]:
     )
     for number, shown in enumerate(found.designs[:_DESIGNS_SHOWN]):
         yield f"\nDesign {number}"
-        yield from _table(shown)
+        yield from _table(shown, found.setup)
         if shown.confused != found.inseparable:
-            yield from _groups("It does not tell apart", shown.confused, found)
+            yield from _classes("It does not tell apart", shown.confused, found)
     if len(found.designs) > _DESIGNS_SHOWN:
         yield f"\nand {len(found.designs) - _DESIGNS_SHOWN:,} more, which --out lists"
 
 
-def _table(shown: Design) -> Iterator[str]:
-    rows = [("stimulate", "inhibit", "pairs")] + [
-        (", ".join(e.stimuli) or "-", ", ".join(e.inhibitors) or "-", f"{e.pairs:,}")
-        for e in shown.experiments
+def _table(shown: Design, setup: Setup) -> Iterator[str]:
+    experiments = shown.experiments
+    columns = {
+        "stimulate": [", ".join(e.stimuli) or "-" for e in experiments],
+        "inhibit": [", ".join(e.inhibitors) or "-" for e in experiments],
+    }
+    if setup.treatments:
+        columns["treat with"] = [", ".join(e.treatments) or "-" for e in experiments]
+    if setup.times:
+        columns["measure at"] = [str(e.time) for e in experiments]
+    padded = [
+        [cell.ljust(max(map(len, [heading, *cells]))) for cell in [heading, *cells]]
+        for heading, cells in columns.items()
     ]
-    left, middle, right = (max(map(len, column)) for column in zip(*rows, strict=True))
-    for stimuli, inhibitors, pairs in rows:
-        yield f"  {stimuli:<{left}}  {inhibitors:<{middle}}  {pairs:>{right}}"
+    pairs = ["pairs", *(f"{e.pairs:,}" for e in experiments)]
+    for *cells, told in zip(*padded, pairs, strict=True):
+        yield f"  {'  '.join(cells)}  {told:>{max(map(len, pairs))}}"
 
 
-def _groups(lead: str, groups: Groups, found: Designs) -> Iterator[str]:
+def _classes(lead: str, classes: Classes, found: Designs) -> Iterator[str]:
     """Name the behaviors by number, and by the gates in which their models differ."""
-    if not (groups and found.behaviors):
+    if not (classes and found.behaviors):
         return
-    yield f"{lead} {count(pairs_within(groups), 'pair')}, those within each of these groups:"
-    for group in groups[:_GROUPS_SHOWN]:
-        models = [found.behaviors[at].model.gates for at in group]
+    yield f"{lead} {count(pairs_within(classes), 'pair')}, those within each of these classes:"
+    for members in classes[:_CLASSES_SHOWN]:
+        models = [found.behaviors[at].model.gates for at in members]
         gates = sorted(frozenset.union(*models) - frozenset.intersection(*models))
-        yield f"  behaviors {listing(at + 1 for at in group)} (differing in {listing(gates, 4)})"
-    if len(groups) > _GROUPS_SHOWN:
-        yield f"  and {len(groups) - _GROUPS_SHOWN:,} more, which --json lists"
+        yield f"  behaviors {listing(at + 1 for at in members)} (differing in {listing(gates, 4)})"
+    if len(classes) > _CLASSES_SHOWN:
+        yield f"  and {len(classes) - _CLASSES_SHOWN:,} more, which --json lists"

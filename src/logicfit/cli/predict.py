@@ -5,15 +5,17 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 from itertools import compress
-from pathlib import Path
 
 from logicfit.cli.output import add_json_option, announce_written, show, warn_if_incomplete
+from logicfit.cli.progress import progress_line
 from logicfit.cli.settings import add_family_arguments
-from logicfit.formats.common.writing import refuse_overwriting
-from logicfit.formats.midas import write_rows
+from logicfit.formats.common.writing import atomic, reserve_folder, writing
 from logicfit.messages import count
-from logicfit.workflows.predict.predict import MAX_CUES, Predictions, predict
+from logicfit.values.shares import percent
+from logicfit.workflows.predict.predict import predict
+from logicfit.workflows.predict.predictions import MAX_CUES, Predictions
 
+_FILE = "predictions.csv"
 _SHOWN = 12
 
 
@@ -24,38 +26,42 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help=f"a table with TR: columns (default: all combinations of up to {MAX_CUES} cues)",
     )
-    parser.add_argument("--out", metavar="DIR", help="write predictions.csv here")
+    parser.add_argument(
+        "--time-limit", metavar="SECONDS", type=float, help="then give up sorting the models"
+    )
+    parser.add_argument("--out", metavar="DIR", help=f"write {_FILE} here")
     add_json_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    found = predict(args.networks, args.setup, args.conditions)
+    inputs = [args.networks, args.setup, args.conditions]
+    paths = reserve_folder(args.out, [_FILE], inputs) if args.out else []
+    with progress_line() as say:
+        found = predict(
+            *inputs, time_limit=args.time_limit, progress=lambda: say("comparing the models")
+        )
+        for path in paths:
+            fingerprint = found.family.fingerprint
+            with writing(args.out, [_FILE], fingerprint, finish=False), atomic(path) as file:
+                found.write(file, lambda n: say(f"{n:,} of {found.total:,} conditions written"))
     warn_if_incomplete(found.family.complete)
-    if args.out:
-        path = Path(args.out, "predictions.csv")
-        refuse_overwriting([path], [args.networks, args.setup, args.conditions])
-        columns = found.columns()
-        write_rows(list(columns), zip(*columns.values(), strict=True), path)
-        announce_written([path])
-    summary: dict[str, object] = {
-        "behaviors": len(found.family.behaviors()),
-        "conditions": found.total,
-        "agreement": found.agreement,
-    }
-    if found.given is not None and args.json:
-        summary |= {"mean": found.mean, "variance": found.variance}
-    show(args, summary, "\n".join(_lines(found)))
+    announce_written(paths)
+    show(args, found.summary() if args.json else {}, "\n".join(_lines(found)))
     return 0
 
 
 def _lines(found: Predictions) -> Iterator[str]:
-    behaviors = count(len(found.family.behaviors()), "behavior")
-    yield f"{behaviors}, all alike in {found.agreement:.1%} of {count(found.total, 'condition')}"
+    behaviors, times = count(len(found.family.behaviors()), "behavior"), found.setup.times
+    rows = count(found.total, "condition") + (f" at {len(times)} times" if times else "")
+    yield f"{behaviors}, all alike in {percent(found.agreement, places=1)} of {rows}"
     if found.total > _SHOWN:
         yield "--out DIR writes each readout's mean and variance in each condition"
         return
     yield "The share of the models that switch each readout on:"
     cues = [header.removeprefix("TR:") for header in found.setup.headers]
-    for at, condition in enumerate(found.conditions):
+    labels = [f"at {time}: " for time in times] or [""]
+    for number, condition in enumerate(found.conditions):
         yield f"\n  {' + '.join(compress(cues, condition)) or 'no cue'}"
-        yield "    " + ", ".join(f"{name} {means[at]:.2f}" for name, means in found.mean.items())
+        for row, label in enumerate(labels, number * len(labels)):
+            shares = (f"{name} {means[row]:.2f}" for name, means in found.mean.items())
+            yield f"    {label}{', '.join(shares)}"

@@ -20,6 +20,8 @@ class Bucket(NamedTuple):
         source: Their selections, or a function that gives a diagram which holds them.
         weight: How many models each stands for: more than 1 in a file of behaviors.
         units: The size in the whole units that the diagram counts in, where that is not `size`.
+        like: The selection of a model that predicts the data as the diagram's models do. It saves
+            building the diagram to find one.
     """
 
     error: int | Decimal | None
@@ -29,6 +31,7 @@ class Bucket(NamedTuple):
     source: Sequence[int] | Callable[[], Diagram]
     weight: int = 1
     units: int | None = None
+    like: int | None = None
 
     @property
     def diagram_size(self) -> int:
@@ -55,27 +58,27 @@ def sizer(candidates: Sequence[Gate]) -> Callable[[int], int]:
 
 
 class Part(NamedTuple):
-    """The models of some sizes in one diagram. They share the error, mse and weight of `like`."""
+    """A diagram, and the bucket of each of its sizes that belongs to the family."""
 
     diagram: Diagram
-    sizes: set[int]
-    like: Bucket
+    buckets: dict[int, Bucket]
 
 
 def parts(layout: Layout, buckets: Iterable[Bucket]) -> Iterator[Part]:
     """The buckets as few diagrams, each made only when its turn comes."""
-    compact: dict[Callable[[], Diagram], tuple[Bucket, set[int]]] = {}
-    listed: dict[tuple[object, ...], tuple[Bucket, list[int]]] = {}
+    compact: dict[Callable[[], Diagram], dict[int, Bucket]] = {}
+    listed: dict[Bucket, list[int]] = {}
     for bucket in buckets:
         if callable(bucket.source):
-            compact.setdefault(bucket.source, (bucket, set()))[1].add(bucket.diagram_size)
+            compact.setdefault(bucket.source, {})[bucket.diagram_size] = bucket
         else:
-            key = bucket.error, bucket.mse, bucket.size, bucket.weight
-            listed.setdefault(key, (bucket, []))[1].extend(bucket.source)
-    for build, (like, sizes) in compact.items():
-        yield Part(build(), sizes, like)
-    for like, selections in listed.values():
+            scores = bucket._replace(models=0, source=(), like=None)
+            listed.setdefault(scores, []).extend(bucket.source)
+    for build, by_size in compact.items():
+        yield Part(build(), by_size)
+    for scores, selections in listed.items():
         if not layout.owned:
             # With no layer there is one path, however often the empty model is listed.
-            like = like._replace(weight=like.weight * len(selections))
-        yield Part(diagram_of(layout, selections, like.diagram_size), {like.diagram_size}, like)
+            scores = scores._replace(weight=scores.weight * len(selections))
+        size = scores.diagram_size
+        yield Part(diagram_of(layout, selections, size), {size: scores})

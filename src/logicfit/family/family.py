@@ -9,19 +9,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate, chain
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
-from logicfit.family.buckets import Bucket, parts
+from logicfit.errors import InputError
+from logicfit.family.behaviors import Behavior, Behaviors
+from logicfit.family.buckets import Bucket, Part, parts
 from logicfit.family.diagram import Options
 from logicfit.family.expansion import keep_going
 from logicfit.family.layout import Layout, lay_out
-from logicfit.values.bits import members, unpack
-from logicfit.values.dataset import Setup
+from logicfit.family.lean import lean_buckets
+from logicfit.solving.backend import Stopped
+from logicfit.values.bits import members
+from logicfit.values.dataset import Dataset, Setup
 from logicfit.values.digests import digest
 from logicfit.values.model import Gate, Model, nodes_of
-
-if TYPE_CHECKING:
-    from logicfit.family.behaviors import Behavior
+from logicfit.values.network import Edge, Network, edges_of
+from logicfit.values.shares import share
 
 
 class Family(Sequence[Model]):
@@ -29,8 +32,11 @@ class Family(Sequence[Model]):
 
     Attributes:
         candidates: The gates that the models choose from.
-        setup: The stimuli, inhibitors and readouts.
+        setup: The cues, the readouts and the times.
         complete: Whether the family is proved whole. None where its files do not say.
+        dataset: The data that the models were learned from, if known. `lean` needs it.
+        network: The compressed network of the candidates, if known. It tells `control` which nodes
+            the edges bypass.
         total: The number of models. Unlike `len`, it has no upper limit.
     """
 
@@ -40,17 +46,21 @@ class Family(Sequence[Model]):
         setup: Setup,
         buckets: Iterable[Bucket],
         complete: bool | None = None,
+        dataset: Dataset | None = None,
+        network: Network | None = None,
     ) -> None:
         self.candidates = tuple(candidates)
         self.setup = setup
         self.buckets = tuple(buckets)
         self.complete = complete
+        self.dataset = dataset
+        self.network = network
         self._starts = list(accumulate((bucket.models for bucket in self.buckets), initial=0))
         self.total = self._starts[-1]
-        self._behaviors: tuple[Behavior, ...] | None = None
+        self._behaviors: Behaviors | None = None
 
     @classmethod
-    def of(cls, models: Iterable[Model], setup: Setup) -> Family:
+    def of(cls, models: Iterable[Model], setup: Setup, dataset: Dataset | None = None) -> Family:
         """The family of these models, in this order."""
         models = list(models)
         candidates = sorted({gate for model in models for gate in model.gates})
@@ -58,7 +68,7 @@ class Family(Sequence[Model]):
         buckets = [
             Bucket(m.error, m.mse, m.size, 1, [sum(map(bit.__getitem__, m))]) for m in models
         ]
-        return cls(candidates, setup, buckets)
+        return cls(candidates, setup, buckets, dataset=dataset)
 
     def __len__(self) -> int:
         return self.total
@@ -94,8 +104,11 @@ class Family(Sequence[Model]):
         return models
 
     def _model(self, bucket: Bucket, selection: int) -> Model:
-        gates = frozenset(self.candidates[number] for number in members(selection))
+        gates = self._gates(selection)
         return Model(gates, bucket.error, bucket.mse, bucket.size, self.setup, self._nodes)
+
+    def _gates(self, selection: int) -> frozenset[Gate]:
+        return frozenset(self.candidates[number] for number in members(selection))
 
     def selections(self) -> Iterator[int]:
         """Each model as an int whose bit i says whether it has candidate i: the quick way."""
@@ -108,84 +121,150 @@ class Family(Sequence[Model]):
             counts[bucket.error, bucket.size] += bucket.models * bucket.weight
         return dict(counts)
 
+    @cached_property
+    def lean(self) -> Family:
+        """The models for which no smaller one makes the same predictions for the observations.
+
+        Raises:
+            InputError: The family came without its data, as from a networks.csv alone.
+        """
+        if self.dataset is None:
+            raise InputError(
+                "which models are lean depends on the data: read the folder that `learn` wrote"
+            )
+        buckets = lean_buckets(self.buckets, self.dataset, lambda one: Model(self._gates(one)))
+        if tuple(buckets) == self.buckets:
+            return self
+        return Family(
+            self.candidates, self.setup, buckets, self.complete, self.dataset, self.network
+        )
+
     def occurrences(self) -> dict[Gate, int]:
         """For each candidate, the number of models that have it."""
         return dict(zip(self.candidates, self._occurrences, strict=True))
 
     def frequencies(self) -> dict[Gate, float]:
         """For each candidate, the share of the models that have it."""
-        total = sum(self.distribution().values()) or 1
-        return {gate: models / total for gate, models in self.occurrences().items()}
+        return {gate: share(models, self._weight) for gate, models in self.occurrences().items()}
+
+    def edge_occurrences(self, slow: bool | None = None) -> dict[Edge, int]:
+        """For each edge of some candidate, the number of models with at least one gate that has it.
+
+        With `slow=True` only delayed inputs count, and with `slow=False` only the others.
+        """
+        edges = [
+            {
+                e
+                for e, one in zip(edges_of(g), g.inputs, strict=True)
+                if slow in (None, one.delay > 0)
+            }
+            for g in self.candidates
+        ]
+        counts = dict.fromkeys(sorted(set().union(*edges)), 0)
+        # All the gates with one edge have one target, so they belong to one rule of a model.
+        for rule, models in self._rules.items():
+            for edge in set().union(*(edges[number] for number in members(rule))):
+                counts[edge] += models
+        return counts
+
+    def edge_frequencies(self, slow: bool | None = None) -> dict[Edge, float]:
+        """The same as shares of the models."""
+        return {edge: share(n, self._weight) for edge, n in self.edge_occurrences(slow).items()}
 
     @property
     def always(self) -> list[Gate]:
         """The candidates that every model has."""
-        total = sum(self.distribution().values())
-        return [gate for gate, models in self.occurrences().items() if 0 < models == total]
+        return [gate for gate, models in self.occurrences().items() if 0 < models == self._weight]
 
     @property
     def sometimes(self) -> list[Gate]:
         """The candidates that some models have and others lack."""
-        total = sum(self.distribution().values())
-        return [gate for gate, models in self.occurrences().items() if 0 < models < total]
+        return [gate for gate, models in self.occurrences().items() if 0 < models < self._weight]
 
     @property
     def never(self) -> list[Gate]:
         """The candidates that no model has."""
         return [gate for gate, models in self.occurrences().items() if not models]
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
-        """A hash of the gates' counts: the same for the same models, however they are held."""
+        """A hash that two families share only if they have the same models, however they are held.
+
+        It begins with a hash of the gates' counts, which is all that older files hold. So compare
+        it with a saved one by `fingerprint.startswith(saved)`.
+        """
+        from logicfit.family.fingerprint import hash_of_models
+
         used = sorted((str(gate), models) for gate, models in self.occurrences().items() if models)
-        return digest(sum(self.distribution().values()), used)
+        return digest(self._weight, used) + hash_of_models(self.candidates, self._parts())
 
-    def behaviors(self, check: Callable[[], None] = keep_going) -> tuple[Behavior, ...]:
-        """The distinct behaviors, best first. `check` is called often, and may raise to stop."""
-        from logicfit.family.behaviors import find_behaviors
+    def behaviors(self, check: Callable[[], None] = keep_going, partial: bool = False) -> Behaviors:
+        """The distinct behaviors, best first.
 
-        if self._behaviors is None:
-            pieces = parts(self._layout, self.buckets)
-            found = find_behaviors(self.candidates, self.setup, self._layout, pieces, check)
-            self._behaviors = tuple(found)
-        return self._behaviors
+        Args:
+            check: Called often. It may raise `Stopped`.
+            partial: After a time limit, give the behaviors of the models sorted so far.
 
-    def to_frame(self) -> Any:
-        """A pandas frame with a row for each model: 0 or 1 for each candidate, then its scores."""
-        import numpy
-        import pandas
+        Raises:
+            Stopped: `check` raised it, or the behaviors are too many or too large to hold.
+        """
+        from logicfit.family.functions import within_memory
+        from logicfit.family.walk import Walk
 
-        width = len(self.candidates)
-        cells = bytearray().join(unpack(selection, width) for selection in self.selections())
-        table = numpy.frombuffer(cells, numpy.int8).reshape(self.total, width)
-        frame = pandas.DataFrame(table, columns=list(map(str, self.candidates)))
-        repeats = [bucket.models for bucket in self.buckets]
-        scores = {
-            name: pandas.Series([getattr(b, name) for b in self.buckets]).repeat(repeats).to_numpy()
-            for name in ("error", "mse", "size")
-        }
-        return frame.assign(**scores)
+        if self._behaviors is not None:
+            return self._behaviors
+        walk, stopped = Walk(self.candidates, self.setup, self._layout, check), None
+        try:
+            with within_memory():
+                for part in self._parts():
+                    walk.add(part)
+        except Stopped as stop:
+            if not (partial and stop.reason == "time-limit"):
+                raise
+            stopped = stop.reason
+        ranked = sorted(walk.tallies.values(), key=lambda tally: tally.rank)
+        found = (Behavior(self._model(one.bucket, one.selection), one.models) for one in ranked)
+        behaviors = Behaviors(found, self.complete, stopped)
+        self._behaviors = None if stopped else behaviors
+        return behaviors
+
+    def to_frame(self, readable: bool = False) -> Any:
+        """A pandas frame with a row for each model: 0 or 1 for each candidate, then its scores.
+
+        The gates' columns are named as in caspo, `e<-c+!g`, or if `readable`, `e <- c AND NOT g`.
+        """
+        from logicfit.family.tables import model_frame
+
+        return model_frame(self, readable)
+
+    def gate_frame(self) -> Any:
+        """A pandas frame with a row for each candidate: its share of the lean and of all models."""
+        from logicfit.family.tables import gate_frame
+
+        return gate_frame(self)
+
+    def edge_frame(self) -> Any:
+        """The same for each edge."""
+        from logicfit.family.tables import edge_frame
+
+        return edge_frame(self)
 
     def __repr__(self) -> str:
         state = {True: ", complete", False: ", incomplete", None: ""}[self.complete]
         return f"<Family of {self.total:,} models over {len(self.candidates):,} candidates{state}>"
 
     def _repr_html_(self) -> str:
-        from html import escape
+        from logicfit.family.tables import gate_table
 
-        shares = sorted(self.frequencies().items(), key=lambda pair: -pair[1])
-        rows = "".join(
-            f'<tr><td style="text-align:left"><code>{escape(str(gate))}</code></td>'
-            f'<td><meter value="{share}"></meter></td><td>{share:.1%}</td></tr>'
-            for gate, share in shares
-            if share
-        )
-        return (
-            f"<p><b>{escape(repr(self)[1:-1])}</b></p>"
-            '<div style="max-height:24em;overflow:auto"><table><tr>'
-            f'<th style="text-align:left">gate</th><th colspan="2">share of models</th></tr>{rows}'
-            "</table></div>"
-        )
+        return f"<p><b>{repr(self)[1:-1]}</b></p>{gate_table(self)}"
+
+    def _parts(self) -> Iterator[Part]:
+        return parts(self._layout, self.buckets)
+
+    @cached_property
+    def _weight(self) -> int:
+        """The number of models, counting all those that a row of a behaviors.csv stands for."""
+        return sum(bucket.models * bucket.weight for bucket in self.buckets)
 
     @cached_property
     def _nodes(self) -> frozenset[str]:
@@ -196,12 +275,21 @@ class Family(Sequence[Model]):
         return lay_out(self.candidates, self.setup.readouts)
 
     @cached_property
-    def _occurrences(self) -> list[int]:
+    def _rules(self) -> Counter[int]:
+        """For each rule, as a selection of one node's candidates, the models that have it."""
         tally: Counter[Options] = Counter()
-        for diagram, sizes, like in parts(self._layout, self.buckets):
-            diagram.tally(sizes, tally, like.weight)
-        counts = [0] * len(self.candidates)
+        for diagram, buckets in self._parts():
+            diagram.tally(buckets, tally, next(iter(buckets.values())).weight)
+        rules: Counter[int] = Counter()
         for options, models in tally.items():
-            for number in chain.from_iterable(map(members, options.rules)):
+            for rule in options.rules:
+                rules[rule] += models
+        return rules
+
+    @cached_property
+    def _occurrences(self) -> list[int]:
+        counts = [0] * len(self.candidates)
+        for rule, models in self._rules.items():
+            for number in members(rule):
                 counts[number] += models
         return counts

@@ -10,6 +10,9 @@ from typing import Any
 from logicfit.errors import InputError
 from logicfit.values.treatments import EFFECTS, B, Clamps, Treatment
 
+TIME_HEADER = "DA:ALL"
+"""The column of the time in the tables that logicfit writes, as in MIDAS."""
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -103,6 +106,13 @@ class Setup:
         ]
         further = {"treatments": treatments, "times": list(map(str, self.times))}
         return roles | {key: value for key, value in further.items() if value}
+
+    def __repr__(self) -> str:
+        """Without the fields that are not in use. Saved fingerprints of inputs are hashes of it."""
+        shown = (
+            f"{k}={v!r}" for k, v in vars(self).items() if v or k not in ("treatments", "times")
+        )
+        return f"Setup({', '.join(shown)})"
 
     def _targets(self, plain: tuple[str, ...], effect: str) -> tuple[str, ...]:
         if not self.treatments:

@@ -60,6 +60,11 @@ class Gate(NamedTuple):
         """Its inputs in words, such as `c AND NOT g`."""
         return " AND ".join(name if sign > 0 else f"NOT {name}" for name, sign in self.inputs)
 
+    @property
+    def in_words(self) -> str:
+        """Such as `e <- c AND NOT g`."""
+        return f"{self.target} <- {self.formula}"
+
     def without_memories(self) -> Gate:
         """The same gate, with every source taken for a real node, however it is spelled."""
         return Gate(self.target, tuple(Input(as_node(name), sign) for name, sign in self.inputs))
@@ -95,6 +100,12 @@ class Model:
         if self.scored_size is None:
             return sum(gate.size for gate in self.gates)
         return self.scored_size
+
+    @property
+    def always_off(self) -> list[str]:
+        """The nodes that it reads, but that neither a rule nor a cue of its setup can switch on."""
+        switched = (*self.setup.stimulated, *self.setup.activated) if self.setup else ()
+        return sorted(nodes_of(self.gates).difference(self.rules, switched))
 
     @cached_property
     def memories(self) -> Mapping[str, tuple[str, int]]:
@@ -182,7 +193,7 @@ class Model:
     def __str__(self) -> str:
         """One rule a line, such as `e = b OR (c AND NOT g)`."""
         width = max(map(len, self.rules), default=0)
-        lines = [f"{node:<{width}} = {_formula(gates)}" for node, gates in self.rules.items()]
+        lines = [f"{node:<{width}} = {formula(gates)}" for node, gates in self.rules.items()]
         return "\n".join(lines) or "(no gates: every node but the stimuli stays 0)"
 
     def __repr__(self) -> str:
@@ -206,7 +217,8 @@ def any_fires(gates: Iterable[Gate], values: Mapping[str, B], false: B, true: B)
     return value
 
 
-def _formula(gates: tuple[Gate, ...]) -> str:
+def formula(gates: tuple[Gate, ...]) -> str:
+    """A rule in words, such as `b OR (c AND NOT g)`."""
     return " OR ".join(
         f"({gate.formula})" if len(gates) > 1 and len(gate.inputs) > 1 else gate.formula
         for gate in gates

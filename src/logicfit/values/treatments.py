@@ -34,6 +34,11 @@ class Treatment(NamedTuple):
     inhibits: tuple[str, ...] = ()
     activates: tuple[str, ...] = ()
 
+    @property
+    def targets(self) -> tuple[str, ...]:
+        """All the nodes that it acts on."""
+        return *self.stimulates, *self.inhibits, *self.activates
+
 
 class Clamps(NamedTuple, Generic[B]):
     """For each node that some cue acts on, where it is stimulated, inhibited or activated."""

@@ -1,7 +1,7 @@
 """Presolve for a budget that is too small to meet every need.
 
-Solvers prove "the most pairs" slowly where thousands of pairs are missed. That happens under small
-budgets, and those leave few enough choices to go through with bounds.
+This is the maximum coverage problem. Solvers prove its optimum slowly where thousands of pairs are
+missed. That happens under small budgets, which leave few enough choices for branch and bound.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ MAX_STEPS = 1_000_000
 def contenders(sets: Sequence[int], budget: int, check: Callable[[], None]) -> Collection[int]:
     """Those sets that are in some choice of `budget` with the largest union, or else all of them.
 
-    The sets are bits of ints, and no `budget` of them cover all that the others do.
+    The sets are bits of ints. It is assumed that no `budget` of them have the union of them all.
     """
     everything = reduce(or_, sets)
     fewest = everything.bit_count()

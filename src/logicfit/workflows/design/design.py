@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from time import perf_counter
 
-from logicfit.arguments import whole_number
+from logicfit.arguments import Number, amount, whole_number
 from logicfit.errors import InputError
 from logicfit.family.behaviors import Behavior
 from logicfit.family.expansion import keep_going
@@ -13,10 +13,12 @@ from logicfit.family.family import Family
 from logicfit.formats.caspo import SetupSource
 from logicfit.formats.conditions import ConditionSource, read_conditions
 from logicfit.formats.result_json import FamilySource, read_family
+from logicfit.messages import listing
 from logicfit.solving.backend import Backend, Stopped, reason_of, start_run
 from logicfit.solving.plugins import get_backend
 from logicfit.workflows.design.designs import Design, Designs
 from logicfit.workflows.design.planning import Planner
+from logicfit.workflows.design.points import at_every_time, point_of
 from logicfit.workflows.design.scoring import Scorer
 from logicfit.workflows.design.space import Space
 
@@ -44,14 +46,16 @@ def design(
     """Find all optimal sets of experiments that tell every pair of a family's behaviors apart.
 
     Optimal means, in order: fewest experiments, most (pair, readout) differences, fewest stimuli,
-    fewest inhibitors. After a time limit, `max_designs` or Ctrl-C the result holds the best
+    fewest inhibitors. In a time course an experiment is measured at one time, and the last aim is
+    the earliest times. After a time limit, `max_designs` or Ctrl-C the result holds the best
     designs found, and is not `complete`.
 
     Args:
-        networks: A Family, a networks.csv or behaviors.csv, a frame, or `learn`'s folder.
+        networks: A Result, a Family, a networks.csv or behaviors.csv, a frame, or `learn`'s folder.
         setup: A setup.json, its content or a Setup. By default, that of `networks`.
         stimuli: The most stimuli in one experiment. None sets no limit.
-        inhibitors: The same for inhibitors.
+        inhibitors: The same for inhibitors. A treatment counts as an inhibitor if it inhibits some
+            node, and otherwise as a stimulus.
         nexp: The most experiments in a design.
         allowed: The experiments to choose from, such as a table with TR: columns (`--list`).
         relax: Where no design tells all pairs apart, find those that tell the most apart.
@@ -118,22 +122,37 @@ def design(
             "backend": solver.name,
         },
         {"read": started - opened, "search": perf_counter() - started},
+        family.fingerprint,
     )
 
 
 def score_design(
-    networks: FamilySource, experiments: ConditionSource, setup: SetupSource | None = None
+    networks: FamilySource,
+    experiments: ConditionSource,
+    setup: SetupSource | None = None,
+    times: Sequence[Number] | None = None,
 ) -> Design:
     """Say what some experiments tell apart, by simulation alone. `Design.cost` ranks designs.
 
     Args:
         experiments: A table with TR: columns, or conditions. One that is repeated counts once.
+        times: In a time course, when each of them is measured. By default, each at every time.
     """
     family = _read(networks, setup)
+    setup = family.setup
     models = [behavior.model for behavior in _behaviors(family, keep_going)]
     empty = isinstance(experiments, list | tuple) and not experiments
-    conditions = () if empty else read_conditions(experiments, family.setup)
-    return Scorer(models, family.setup).design(set(conditions))
+    conditions = () if empty else read_conditions(experiments, setup)
+    if times is None:
+        return Scorer(models, setup).design(at_every_time(conditions, setup))
+    wanted = [amount("times", time) for time in times]
+    if len(wanted) != len(conditions) or not set(wanted) <= set(setup.times):
+        raise InputError(
+            "times must give each experiment one of the times of the course:"
+            f" {listing(setup.times) or 'the family has only one time'}"
+        )
+    timed = zip(conditions, map(setup.times.index, wanted), strict=True)
+    return Scorer(models, setup).design({point_of(one, step, setup) for one, step in timed})
 
 
 def _read(networks: FamilySource, setup: SetupSource | None) -> Family:

@@ -2,25 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from math import comb
 from typing import Any
 
 from logicfit.family.behaviors import Behavior
-from logicfit.values.dataset import Condition, Setup
+from logicfit.values.dataset import TIME_HEADER, Condition, Setup
+from logicfit.workflows.design.points import Point, Price
 
-Groups = tuple[tuple[int, ...], ...]
-"""Sets of two or more behaviors, within each of which no pair is told apart."""
+Classes = tuple[tuple[int, ...], ...]
+"""Equivalence classes of two or more behaviors. No pair within a class is told apart."""
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """One condition, and what it tells apart.
+    """One condition, measured at one time, and what it tells apart.
 
     Attributes:
         differences: For each readout, the number of pairs of behaviors that differ on it.
         pairs: The number of pairs that differ on any readout.
+        treatments: The named treatments that it applies, beside `stimuli` and `inhibitors`.
+        time: When to measure, in a time course.
+        point: The same condition and time, as the search holds them.
+        price: How many of its cues count as stimuli and how many as inhibitors. In a time course,
+            then the step of its time.
     """
 
     condition: Condition
@@ -28,6 +35,20 @@ class Experiment:
     inhibitors: tuple[str, ...]
     differences: Mapping[str, int] = field(compare=False, repr=False)
     pairs: int
+    treatments: tuple[str, ...]
+    time: Decimal | None
+    point: Point = field(repr=False)
+    price: Price = field(repr=False)
+
+    def summary(self) -> dict[str, Any]:
+        """The experiment as `--json` prints it."""
+        return {
+            "stimuli": list(self.stimuli),
+            "inhibitors": list(self.inhibitors),
+            **({"treatments": list(self.treatments)} if self.treatments else {}),
+            **({} if self.time is None else {"time": float(self.time)}),
+            "pairs": self.pairs,
+        }
 
 
 @dataclass(frozen=True)
@@ -41,11 +62,15 @@ class Design:
 
     experiments: tuple[Experiment, ...]
     pairs: int
-    confused: Groups
+    confused: Classes
 
     @property
     def conditions(self) -> tuple[Condition, ...]:
         return tuple(experiment.condition for experiment in self.experiments)
+
+    @property
+    def points(self) -> tuple[Point, ...]:
+        return tuple(experiment.point for experiment in self.experiments)
 
     @property
     def differences(self) -> int:
@@ -53,18 +78,22 @@ class Design:
         return sum(sum(experiment.differences.values()) for experiment in self.experiments)
 
     @property
-    def cost(self) -> tuple[int, int, int, int, int]:
+    def cost(self) -> tuple[int, ...]:
         """What optimal designs minimize, in order.
 
-        Pairs not told apart, experiments, minus the differences, stimuli, inhibitors.
+        Pairs not told apart, experiments, minus the differences, stimuli, inhibitors. In a time
+        course, last the sum of the times' steps, so that earlier times are preferred.
         """
-        return (
-            pairs_within(self.confused),
-            len(self.experiments),
-            -self.differences,
-            sum(len(experiment.stimuli) for experiment in self.experiments),
-            sum(len(experiment.inhibitors) for experiment in self.experiments),
-        )
+        prices = [experiment.price for experiment in self.experiments] or [(0, 0)]
+        totals = map(sum, zip(*prices, strict=True))
+        return pairs_within(self.confused), len(self.experiments), -self.differences, *totals
+
+    def to_frame(self) -> Any:
+        """A pandas frame with a row for each experiment."""
+        import pandas
+
+        rows = pandas.DataFrame([experiment.summary() for experiment in self.experiments])
+        return rows.map(lambda cell: ", ".join(cell) if isinstance(cell, list) else cell)
 
 
 @dataclass(frozen=True)
@@ -80,6 +109,7 @@ class Designs:
         inseparable: The behaviors that no allowed experiment tells apart.
         family_complete: `Family.complete` of the models given.
         settings: The limits on the experiments, and the backend.
+        fingerprint: `Family.fingerprint` of the models given.
     """
 
     designs: tuple[Design, ...]
@@ -87,10 +117,11 @@ class Designs:
     stopped: str | None
     setup: Setup = field(repr=False)
     behaviors: tuple[Behavior, ...] | None = field(repr=False)
-    inseparable: Groups
+    inseparable: Classes
     family_complete: bool | None
     settings: Mapping[str, Any]
     seconds: Mapping[str, float]
+    fingerprint: str
 
     @property
     def complete(self) -> bool:
@@ -120,28 +151,44 @@ class Designs:
             "inseparable": _numbered(self.inseparable),
             "confused": best and _numbered(best.confused),
             "family_complete": self.family_complete,
+            "fingerprint": self.fingerprint,
             **self.settings,
             "seconds": dict(self.seconds),
-            "best": best
-            and [
-                {"stimuli": list(e.stimuli), "inhibitors": list(e.inhibitors), "pairs": e.pairs}
-                for e in best.experiments
-            ],
+            "best": best and [experiment.summary() for experiment in best.experiments],
         }
 
+    def table(self) -> tuple[list[str], Iterator[list[object]]]:
+        """The header and the rows of designs.csv. A row is one experiment of one design."""
+        setup = self.setup
+        timed = [TIME_HEADER] * bool(setup.times)
+        header = ["id", *setup.headers, *timed, *(f"DIF:{n}" for n in setup.readouts), "pairs"]
+        return header, (
+            [number, *e.condition, *[e.time] * len(timed), *e.differences.values(), e.pairs]
+            for number, design in enumerate(self.designs)
+            for e in design.experiments
+        )
 
-def pairs_within(groups: Groups) -> int:
-    """The number of pairs that lie inside the groups."""
-    return sum(comb(len(group), 2) for group in groups)
+    def to_frame(self) -> Any:
+        """The same table as a pandas frame."""
+        import pandas
+
+        header, rows = self.table()
+        frame = pandas.DataFrame(rows, columns=header)
+        return frame.astype({TIME_HEADER: float}) if self.setup.times else frame
 
 
-def alike(keys: Iterable[object]) -> Groups:
+def pairs_within(classes: Classes) -> int:
+    """The number of pairs that lie inside the classes."""
+    return sum(comb(len(members), 2) for members in classes)
+
+
+def alike(keys: Iterable[object]) -> Classes:
     """The positions of the keys that are equal."""
-    groups: dict[object, list[int]] = {}
+    classes: dict[object, list[int]] = {}
     for at, key in enumerate(keys):
-        groups.setdefault(key, []).append(at)
-    return tuple(tuple(group) for group in groups.values() if len(group) > 1)
+        classes.setdefault(key, []).append(at)
+    return tuple(tuple(members) for members in classes.values() if len(members) > 1)
 
 
-def _numbered(groups: Groups) -> list[list[int]]:
-    return [[at + 1 for at in group] for group in groups]
+def _numbered(classes: Classes) -> list[list[int]]:
+    return [[at + 1 for at in members] for members in classes]

@@ -1,4 +1,4 @@
-"""What a design has to do: tell pairs of behaviors apart."""
+"""What a design has to do. A *need* is a pair of behaviors that must be told apart."""
 
 from __future__ import annotations
 
@@ -17,10 +17,10 @@ _COMPARED = 200
 
 
 class Need(NamedTuple):
-    """A pair of behaviors, with the conditions that tell it apart.
+    """A pair of behaviors, with the points that tell it apart.
 
     Attributes:
-        regions: For each readout that they differ on, the conditions under which they do. The union
+        regions: For each readout that they differ on, the points at which they do. The union
             is never built: over 40 cues it can take millions of BDD nodes.
     """
 
@@ -36,7 +36,7 @@ def needs_of(space: Space, pairs: Iterable[Pair], check: Callable[[], None]) -> 
         if numbers := space.differences(pair):
             numbered[pair] = numbers
     regions = list(space.regions)
-    sizes = [region.sat_count(len(space.setup.cues)) for region in regions]
+    sizes = [region.sat_count(space.width) for region in regions]
     return [
         Need(pair, tuple(map(regions.__getitem__, numbered[pair])))
         for pair in sorted(numbered, key=lambda pair: sum(map(sizes.__getitem__, numbered[pair])))

@@ -9,12 +9,12 @@ from itertools import chain, islice, pairwise
 from logicfit.errors import CheckError
 from logicfit.solving.backend import Backend, Run, Stopped
 from logicfit.solving.search import Search
-from logicfit.values.dataset import Condition
 from logicfit.workflows.design.budget import contenders
 from logicfit.workflows.design.designs import Design, pairs_within
 from logicfit.workflows.design.needs import essential, needs_of
+from logicfit.workflows.design.points import Point
 from logicfit.workflows.design.scoring import Scorer
-from logicfit.workflows.design.set_cover import Cover, kinds_of
+from logicfit.workflows.design.set_cover import SetCover, kinds_of
 from logicfit.workflows.design.slots import Slots
 from logicfit.workflows.design.space import Pair, Space
 
@@ -25,8 +25,10 @@ PAIRS_AT_ONCE = 20_000
 class Planner:
     """One search. What was known when it raised `Stopped` stays in the attributes.
 
-    Pairs grow with the square of the behaviors, so the solver sees some at first, and then those
-    that its answers confuse. An optimum for some pairs that misses no other is an optimum for all.
+    The number of pairs grows with the square of the number of behaviors, so the search uses
+    counterexample-guided abstraction refinement (CEGAR). The solver sees only some pairs at first.
+    Each pair that its answer fails to tell apart is a counterexample, and is added. A design that
+    is optimal for some pairs, and that misses no other, is optimal for all.
 
     Attributes:
         optima: The designs that are proved optimal.
@@ -39,11 +41,11 @@ class Planner:
     max_designs: int
     backend: Backend
     run: Run
-    optima: dict[tuple[Condition, ...], Design] = field(default_factory=dict)
+    optima: dict[tuple[Point, ...], Design] = field(default_factory=dict)
     best: Design | None = None
 
     def __post_init__(self) -> None:
-        self._twin = {at: group[0] for group in self.space.inseparable for at in group}
+        self._first_alike = {at: members[0] for members in self.space.inseparable for at in members}
         self._pairs: dict[Pair, None] = {}
         self._listable = True
 
@@ -75,7 +77,7 @@ class Planner:
         if relax and kinds:
             useful = contenders([kind.meets for kind in kinds], self.nexp, check)
             kinds = [kind for kind in kinds if kind.meets in useful]
-        lowering = Slots(space, needs, check) if kinds is None else Cover(space, needs, kinds)
+        lowering = Slots(space, needs, check) if kinds is None else SetCover(space, needs, kinds)
         enough = self.max_designs + 1 if self.max_designs else None
         for program in lowering.programs(self.nexp, relax):
             search = Search(self.backend, program, self.run)
@@ -110,9 +112,9 @@ class Planner:
             )
         if self.optima and design.cost != next(iter(self.optima.values())).cost:
             raise CheckError(f"backend {self.backend.name} is wrong: it bettered its own optimum")
-        if design.conditions not in self.optima and 0 < self.max_designs == len(self.optima):
+        if design.points not in self.optima and 0 < self.max_designs == len(self.optima):
             raise Stopped("max-designs")
-        self.optima[design.conditions] = design
+        self.optima[design.points] = design
 
     def _note(self, design: Design) -> None:
         if self.best is None or design.cost < self.best.cost:
@@ -129,23 +131,23 @@ class Planner:
 
     def _confused(self, design: Design) -> Iterator[Pair]:
         """Near pairs first, so that any first few thousand are spread over all the behaviors."""
-        groups, gap = list(design.confused), 1
-        while groups:
-            for group in groups:
-                for one, other in zip(group, group[gap:], strict=False):
-                    if self._twin.get(one, one) != self._twin.get(other, other):
+        classes, gap = list(design.confused), 1
+        while classes:
+            for members in classes:
+                for one, other in zip(members, members[gap:], strict=False):
+                    if self._first_alike.get(one, one) != self._first_alike.get(other, other):
                         yield one, other
             gap += 1
-            groups = [group for group in groups if len(group) > gap]
+            classes = [members for members in classes if len(members) > gap]
 
     def _greedy(self, design: Design) -> Design:
         """A quick design, to have one after a stop and to hold the solver's claims against."""
         space = self.space
         while design.confused != space.inseparable and len(design.experiments) < self.nexp:
             region = space.allowed
-            neighbours = (pair for group in design.confused for pair in pairwise(group))
+            neighbours = (pair for members in design.confused for pair in pairwise(members))
             for need in needs_of(space, neighbours, self.run.check):
                 narrower = (region & part for part in need.regions)
                 region = next((part for part in narrower if part != space.false), region)
-            design = self.scorer.design([*design.conditions, next(space.cheapest(region))])
+            design = self.scorer.design([*design.points, next(space.cheapest(region))])
         return design

@@ -1,4 +1,4 @@
-"""Design where the conditions cannot be listed: the solver sets the cues of each experiment."""
+"""Design where the points cannot be listed: the solver sets the point of each experiment."""
 
 from __future__ import annotations
 
@@ -9,17 +9,17 @@ from itertools import pairwise
 from oxidd.bdd import BDDFunction
 
 from logicfit.compiling.program import Builder, Program, Solution, Sum
-from logicfit.values.dataset import Condition
 from logicfit.workflows.design.needs import Need
+from logicfit.workflows.design.points import Point
 from logicfit.workflows.design.space import Space
 
 
 class Slots:
-    """A variable for each cue of each experiment, and a copy of the BDDs for each experiment."""
+    """Each experiment has a *slot*: its own variables for a point, and its own copy of the BDDs."""
 
     def __init__(self, space: Space, needs: Sequence[Need], check: Callable[[], None]) -> None:
         self._space, self._needs, self._check = space, needs, check
-        self._shortfalls = [step for column in space.readouts for step in self._steps(column)]
+        self._shortfalls = [part for column in space.readouts for part in self._shortfall(column)]
         self._slots: list[list[int]] = []
 
     def programs(self, nexp: int, relax: bool) -> Iterator[Program]:
@@ -27,11 +27,11 @@ class Slots:
         for experiments in [nexp] if relax else range(1, nexp + 1):
             yield self._program(experiments, relax)
 
-    def designs(self, solution: Solution, most: int | None) -> Iterator[Sequence[Condition]]:
+    def designs(self, solution: Solution, most: int | None) -> Iterator[Sequence[Point]]:
         """The one design that a solution of the latest program stands for."""
         yield [tuple(int(cue in solution) for cue in slot) for slot in self._slots]
 
-    def _steps(self, column: dict[BDDFunction, list[int]]) -> Iterator[tuple[int, BDDFunction]]:
+    def _shortfall(self, column: dict[BDDFunction, list[int]]) -> Iterator[tuple[int, BDDFunction]]:
         """How far a readout falls short of its most differences, as sets whose weights add up."""
         space = self._space
         by_on = {0: space.true}
@@ -55,16 +55,15 @@ class Slots:
 
     def _program(self, experiments: int, relax: bool) -> Program:
         space, builder = self._space, Builder()
-        self._slots = [[builder.variable() for _ in space.setup.cues] for _ in range(experiments)]
+        self._slots = [[builder.variable() for _ in range(space.width)] for _ in range(experiments)]
         true = builder.variable()
         builder.clauses.append((true,))
         circuits = [_Circuit(space, builder, slot, true) for slot in self._slots]
         builder.clauses += [(circuit.literal(space.listed),) for circuit in circuits]
-        split = len(space.setup.stimuli)
         for slot in self._slots:
-            for cues, limit in zip((slot[:split], slot[split:]), space.limits, strict=True):
+            for positions, limit in zip(space.priced, space.limits, strict=False):
                 if limit is not None:
-                    builder.at_most(((1, cue) for cue in cues), limit)
+                    builder.at_most(((1, slot[at]) for at in positions), limit)
         for earlier, later in pairwise(self._slots):
             builder.clauses.append((_precedes(builder, earlier, later, true),))
         missed = []
@@ -78,15 +77,14 @@ class Slots:
         objectives = [
             missed,
             [(weight, c.literal(below)) for c in circuits for weight, below in self._shortfalls],
-            [(1, cue) for slot in self._slots for cue in slot[:split]],
-            [(1, cue) for slot in self._slots for cue in slot[split:]],
+            *([(1, slot[at]) for slot in self._slots for at in some] for some in space.priced),
         ]
         shown = [cue for slot in self._slots for cue in slot]
         return builder.build([Sum.of(terms)[0] for terms in objectives if terms], shown)
 
 
 class _Circuit:
-    """Literals that say whether one experiment lies in a set of conditions."""
+    """Literals that say whether one experiment lies in a region."""
 
     def __init__(self, space: Space, builder: Builder, cues: Sequence[int], true: int) -> None:
         self._space, self._builder, self._cues, self._true = space, builder, cues, true

@@ -1,32 +1,44 @@
-"""Sets of conditions as BDDs, so that none of them has to be listed."""
+"""*Regions*: sets of points held as BDDs, so that none of them has to be listed."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, reduce
-from operator import or_
+from operator import add, or_
+from typing import NamedTuple
 
 from oxidd.bdd import BDDFunction
 
-from logicfit.family.functions import Functions, neighbourly
+from logicfit.family.functions import Functions, gates_in_order, neighbourly
 from logicfit.values.dataset import Condition, Setup
 from logicfit.values.model import Model
 from logicfit.workflows.design.designs import alike
+from logicfit.workflows.design.points import Point, Price, priced_variables
 
 Pair = tuple[int, int]
 
 
+class _Branch(NamedTuple):
+    """One side of a BDD's top variable, with the least price of a point on that side."""
+
+    price: Price
+    set_to_one: tuple[int, ...]
+    rest: BDDFunction
+
+
 class Space:
-    """The allowed conditions, and what the behaviors do under them.
+    """The allowed points, and what the behaviors do at them.
 
     Attributes:
+        width: The number of variables in a point.
+        priced: The positions of the variables that each part of a price counts.
         limits: The most stimuli and the most inhibitors in a condition. None sets no limit.
-        listed: The conditions of the user's list, or all where there is none.
+        listed: The points of the user's list of conditions, or all where there is none.
         allowed: Those of them within the limits.
         readouts: For each readout that behaviors can differ on, its different functions, each with
             the behaviors that have it. Of functions that agree where allowed, one stands for all.
-        regions: The sets of conditions that `differences` has met, each with its number.
-        inseparable: The groups of behaviors that agree under all allowed conditions.
+        regions: The regions that `differences` has met, each with its number.
+        inseparable: The classes of behaviors that agree at all allowed points.
     """
 
     def __init__(
@@ -38,15 +50,19 @@ class Space:
         check: Callable[[], None],
     ) -> None:
         self.setup, self.behaviors, self.limits = setup, len(models), limits
-        gates = (gate for model in models for rule in model.rules.values() for gate in rule)
-        functions = Functions(setup, neighbourly(gates))
+        functions = Functions(setup, neighbourly(gates_in_order(models)))
         self.false, self.true = functions.false, functions.true
-        self._cues = [*functions.stimuli.values(), *functions.inhibitors.values()]
-        self._cue_of = {cue.node_var(): at for at, cue in enumerate(self._cues)}
-        self._prices = {self.true: (0, 0)}
-        self.listed = self.true if listed is None else reduce(or_, map(self._only, listed))
-        self.allowed = self.listed & self._at_most(functions.stimuli.values(), limits[0])
-        self.allowed &= self._at_most(functions.inhibitors.values(), limits[1])
+        self._cues, self._variables = functions.cues, [*functions.cues, *functions.later]
+        self.width, self.priced = len(self._variables), priced_variables(setup)
+        self._position = {one.node_var(): at for at, one in enumerate(self._variables)}
+        self._price_of = [tuple(int(at in s) for s in self.priced) for at in range(self.width)]
+        self._prices = {self.true: (0,) * len(self.priced)}
+        self.listed = functions.any_step
+        if listed is not None:
+            self.listed &= reduce(or_, map(self._only, listed))
+        self.allowed = self.listed
+        for positions, limit in zip(self.priced, limits, strict=False):
+            self.allowed &= self._at_most([self._cues[at] for at in positions], limit)
         # The functions stay whole, since their parts within the limits have far larger BDDs.
         whole: dict[BDDFunction, BDDFunction] = {}
         columns: list[dict[BDDFunction, list[int]]] = [{} for _ in setup.readouts]
@@ -78,13 +94,13 @@ class Space:
         return self.regions.setdefault(region, len(self.regions))
 
     def branches(self, region: BDDFunction) -> tuple[int, BDDFunction, BDDFunction]:
-        """The first cue that a set depends on, and the set with that cue applied and not."""
+        """The first variable that a region depends on, and the region with it 1 and with it 0."""
         both = region.cofactors()
         assert both is not None
-        return self._cue_of[region.node_var()], *both
+        return self._position[region.node_var()], *both
 
-    def price(self, region: BDDFunction) -> tuple[int, int]:
-        """The fewest stimuli, and then inhibitors, of any condition in a set that is not empty."""
+    def price(self, region: BDDFunction) -> Price:
+        """The least price of any point in a region that is not empty."""
         pending = [region]
         while region not in self._prices:
             _, *both = self.branches(pending[-1])
@@ -92,35 +108,30 @@ class Space:
                 pending += new
             else:
                 last = pending.pop()
-                self._prices[last] = min(price for price, _, _ in self._steps(last))
+                self._prices[last] = min(branch.price for branch in self._priced_branches(last))
         return self._prices[region]
 
-    def cheapest(self, region: BDDFunction) -> Iterator[Condition]:
-        """Each condition of a set that has the set's price."""
+    def cheapest(self, region: BDDFunction) -> Iterator[Point]:
+        """Each point of a region that has the region's price."""
         pending: list[tuple[BDDFunction, tuple[int, ...]]] = [(region, ())]
         while pending:
-            rest, applied = pending.pop()
+            rest, ones = pending.pop()
             if rest == self.true:
-                yield tuple(int(cue in applied) for cue in range(len(self._cues)))
+                yield tuple(int(at in ones) for at in range(self.width))
                 continue
-            for price, cues, branch in self._steps(rest):
-                if price == self.price(rest):
-                    pending.append((branch, applied + cues))
+            for branch in self._priced_branches(rest):
+                if branch.price == self.price(rest):
+                    pending.append((branch.rest, ones + branch.set_to_one))
 
-    def _steps(
-        self, region: BDDFunction
-    ) -> Iterator[tuple[tuple[int, int], tuple[int, ...], BDDFunction]]:
-        """Each branch that is not empty, after its least price and the cue that it applies."""
-        cue, applied, unapplied = self.branches(region)
-        if applied != self.false:
-            stimuli, inhibitors = self.price(applied)
-            stimulus = cue < len(self.setup.stimuli)
-            yield (stimuli + stimulus, inhibitors + (not stimulus)), (cue,), applied
-        if unapplied != self.false:
-            yield self.price(unapplied), (), unapplied
+    def _priced_branches(self, region: BDDFunction) -> Iterator[_Branch]:
+        """The branches that are not empty."""
+        at, one, zero = self.branches(region)
+        if one != self.false:
+            yield _Branch(tuple(map(add, self.price(one), self._price_of[at])), (at,), one)
+        if zero != self.false:
+            yield _Branch(self.price(zero), (), zero)
 
-    def _at_most(self, cues: Iterable[BDDFunction], limit: int | None) -> BDDFunction:
-        cues = list(cues)
+    def _at_most(self, cues: Sequence[BDDFunction], limit: int | None) -> BDDFunction:
         if limit is None or limit >= len(cues):
             return self.true
         within = [self.true] * (limit + 1)

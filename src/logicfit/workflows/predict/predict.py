@@ -1,158 +1,127 @@
-"""What a family predicts for each readout, and how far its models agree."""
+"""`classify` and `predict`: a family's behaviors, and what they predict for each readout."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import product
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from logicfit.errors import InputError
-from logicfit.family.behaviors import Behavior
+from logicfit.family.behaviors import Behaviors
 from logicfit.family.family import Family
-from logicfit.family.functions import Functions, neighbourly
+from logicfit.family.functions import Functions, gates_in_order, neighbourly, within_memory
 from logicfit.formats.caspo import SetupSource
 from logicfit.formats.conditions import ConditionSource, read_conditions
 from logicfit.formats.result_json import FamilySource, read_family
-from logicfit.values.bits import unpack
+from logicfit.solving.backend import start_run
 from logicfit.values.dataset import Condition, Setup
 from logicfit.values.model import Model
+from logicfit.values.shares import share
 from logicfit.values.simulation import Plate
-
-MAX_CUES = 20
-"""The most cues whose combinations are all listed."""
+from logicfit.workflows.predict.predictions import Predictions, models_on
 
 
-@dataclass(frozen=True)
-class Predictions:
-    """A family's predictions. Each behavior counts as often as it has models.
+def classify(
+    networks: FamilySource,
+    setup: SetupSource | None = None,
+    *,
+    time_limit: float | None = None,
+    progress: Callable[[], None] | None = None,
+) -> Behaviors:
+    """The distinct behaviors of a family, best first. It takes what `read_family` takes.
 
-    Attributes:
-        setup: The cues that vary between the conditions, and all readouts.
-        agreement: The share of the conditions in which all behaviors agree on every readout.
-        given: The conditions asked for. None stands for every combination of the cues.
+    Args:
+        time_limit: Seconds, counted from when the files have been read. The result then covers
+            the models sorted so far, and its `stopped` says so.
+        progress: Called a few times a second.
+
+    Raises:
+        Stopped: The behaviors are too many or too large to hold.
     """
-
-    family: Family
-    setup: Setup
-    agreement: float
-    given: tuple[Condition, ...] | None = field(default=None, repr=False)
-
-    @property
-    def total(self) -> int:
-        """The number of conditions."""
-        return 1 << len(self.setup.cues) if self.given is None else len(self.given)
-
-    @cached_property
-    def conditions(self) -> tuple[Condition, ...]:
-        """The conditions, over the cues of `setup`."""
-        if self.given is not None:
-            return self.given
-        if (cues := len(self.setup.cues)) > MAX_CUES:
-            raise InputError(
-                f"{cues} cues have {self.total:,} combinations, and the limit for a table is"
-                f" {MAX_CUES} cues. Name the conditions to predict with --conditions FILE"
-            )
-        return tuple(sorted(product((0, 1), repeat=cues), key=sum))
-
-    @cached_property
-    def mean(self) -> dict[str, list[float]]:
-        """For each readout and condition, the share of the models that switch it on."""
-        return _means(self.family.behaviors(), self.setup, self.conditions)
-
-    @cached_property
-    def variance(self) -> dict[str, list[float]]:
-        """For each readout and condition, the variance over the models."""
-        return {name: [p * (1 - p) for p in means] for name, means in self.mean.items()}
-
-    def to_frame(self) -> Any:
-        """A pandas frame with a row for each condition, and the columns of predictions.csv."""
-        import pandas
-
-        return pandas.DataFrame(self.columns())
-
-    def columns(self) -> dict[str, Sequence[float]]:
-        """The cues, then each readout's mean, then its variance, under caspo's column names."""
-        return {
-            **dict(zip(self.setup.headers, zip(*self.conditions, strict=True), strict=True)),
-            **{f"AVG:{name}": values for name, values in self.mean.items()},
-            **{f"VAR:{name}": values for name, values in self.variance.items()},
-        }
-
-
-def classify(networks: FamilySource, setup: SetupSource | None = None) -> tuple[Behavior, ...]:
-    """The distinct behaviors of a family, best first. The arguments are those of `read_family`."""
-    return read_family(networks, setup).behaviors()
+    family = read_family(networks, setup)
+    return family.behaviors(start_run(time_limit, report=progress).check, partial=True)
 
 
 def predict(
     networks: FamilySource,
     setup: SetupSource | None = None,
     conditions: ConditionSource | None = None,
+    *,
+    time_limit: float | None = None,
+    progress: Callable[[], None] | None = None,
 ) -> Predictions:
-    """The mean and variance of each readout over a family's models.
+    """The mean and variance of each readout over a family's models, at each of its times.
 
     Args:
         conditions: A file, a frame or a list. By default, every combination of the cues that
             the models use as inputs. Any other cue can only switch itself, as a readout.
+        time_limit: Seconds, counted from when the files have been read.
+        progress: Called a few times a second.
+
+    Raises:
+        Stopped: Time ran out, or the behaviors are too many or too large to hold.
     """
     family = read_family(networks, setup)
     if not family:
         raise InputError("there is no model to predict with")
-    full, models = family.setup, [behavior.model for behavior in family.behaviors()]
-    if conditions is not None:
-        given = read_conditions(conditions, full)
-        seen = list(map(Plate(full, given).readouts, models))
-        disputed = 0
-        for vectors in seen:
-            for vector, first in zip(vectors, seen[0], strict=True):
-                disputed |= vector ^ first
-        return Predictions(family, full, 1 - disputed.bit_count() / len(given), given)
-    used = {source for model in models for gate in model.gates for source, _ in gate.inputs}
-    stimuli = tuple(name for name in full.stimuli if name in used or name in full.readouts)
-    varied = Setup(stimuli, tuple(name for name in full.inhibitors if name in used), full.readouts)
-    return Predictions(family, varied, _agreement(models, varied))
+    given = None if conditions is None else read_conditions(conditions, family.setup)
+    check = start_run(time_limit, report=progress).check
+    models = [behavior.model for behavior in family.behaviors(check)]
+    if given is not None:
+        agreement = _agreement_on(models, Plate(family.setup, given), check)
+        return Predictions(family, family.setup, agreement, given)
+    varied = _cues_in_use(models, family.setup)
+    with within_memory():
+        return Predictions(family, varied, _agreement(models, varied, check))
 
 
-def means(family: Family, conditions: Sequence[Condition]) -> dict[str, list[float]]:
-    """For each readout and condition, the share of the family's models that switch it on."""
-    return _means(family.behaviors(), family.setup, conditions)
-
-
-def _means(
-    behaviors: Sequence[Behavior], setup: Setup, conditions: Sequence[Condition]
+def means(
+    family: Family, conditions: Sequence[Condition], steps: Sequence[int] | None = None
 ) -> dict[str, list[float]]:
-    plate = Plate(setup, conditions)
-    weights: list[Counter[int]] = [Counter() for _ in setup.readouts]
-    for behavior in behaviors:
-        for counter, vector in zip(weights, plate.readouts(behavior.model), strict=True):
-            counter[vector] += behavior.models
+    """For each readout and condition, the share of the family's models that switch it on.
+
+    In a time course, `steps` gives the step of each condition's time. Without it, the lists run
+    through all the conditions at the first time, then all at the second, and so on.
+    """
+    plate, behaviors = Plate(family.setup, conditions), family.behaviors()
+    wanted = range(plate.width) if steps is None else map(plate.position, range(len(steps)), steps)
+    positions, total = list(wanted), behaviors.models
     return {
-        name: _shares(counter, len(conditions))
-        for name, counter in zip(setup.readouts, weights, strict=True)
+        name: [share(counts[at], total) for at in positions]
+        for name, counts in zip(family.setup.readouts, models_on(behaviors, plate), strict=True)
     }
 
 
-def _shares(weights: Counter[int], conditions: int) -> list[float]:
-    """Add weighted vectors exactly, as one long number with a wide digit for each condition."""
-    total = weights.total()
-    width = total.bit_length() // 8 + 1
-    digits, added = bytearray(conditions * width), 0
-    for vector, weight in weights.items():
-        digits[::width] = unpack(vector, conditions)
-        added += weight * int.from_bytes(digits, "little")
-    sums = added.to_bytes(len(digits), "little")
-    return [
-        int.from_bytes(sums[at : at + width], "little") / total for at in range(0, len(sums), width)
-    ]
+def _cues_in_use(models: Sequence[Model], setup: Setup) -> Setup:
+    used = {one.node for gate in set(gates_in_order(models)) for one in gate.inputs}
+    seen = used.union(setup.readouts)
+    return replace(
+        setup,
+        stimuli=tuple(name for name in setup.stimuli if name in seen),
+        inhibitors=tuple(name for name in setup.inhibitors if name in used),
+        treatments=tuple(one for one in setup.treatments if not seen.isdisjoint(one.targets)),
+    )
 
 
-def _agreement(models: Sequence[Model], setup: Setup) -> float:
-    space = Functions(setup, neighbourly(g for m in models for r in m.rules.values() for g in r))
+def _agreement_on(models: Sequence[Model], plate: Plate, check: Callable[[], None]) -> float:
+    first, disputed = plate.readouts(models[0]), 0
+    for model in models[1:]:
+        check()
+        for vector, other in zip(plate.readouts(model), first, strict=True):
+            disputed |= vector ^ other
+    return share(plate.width - disputed.bit_count(), plate.width)
+
+
+def _agreement(models: Sequence[Model], setup: Setup, check: Callable[[], None]) -> float:
+    space = Functions(setup, neighbourly(gates_in_order(models)))
+    first = space.readouts(models[0])
+    others = [{function} for function in first]
+    for model in models[1:]:
+        check()
+        for functions, function in zip(others, space.readouts(model), strict=True):
+            functions.add(function)
     agreed = space.true
-    for first, *others in zip(*map(space.readouts, models), strict=True):
-        for other in set(others):
-            agreed &= first.equiv(other)
+    for function, functions in zip(first, others, strict=True):
+        for other in functions:
+            check()
+            agreed &= function.equiv(other)
     return space.share(agreed)
