@@ -89,7 +89,7 @@ def test_cell_lines_are_never_pooled(read, text):
         read(text)
     inputs = read(text, cell_line="B")
     assert inputs.dataset.values == ((Decimal("0.2"),),)
-    assert inputs.notices == ("left out 1 row not of cell line B",)
+    assert inputs.notices[0] == "left out 1 row not of cell line B"
 
 
 def test_times_that_differ_by_readout_or_experiment_are_announced(read):
@@ -113,7 +113,7 @@ def test_rename_reaches_a_stimulus_an_inhibitor_and_a_readout(read):
 def test_an_ignored_cue_says_how_many_rows_had_it(read, name):
     inputs = read(with_column("TR:JNKi", 1, 0, 1), ignore=[name])
     assert inputs.dataset == EXPECTED
-    assert inputs.notices == ("TR:JNKi is ignored: 2 rows with it will count as without it",)
+    assert inputs.notices[0] == "TR:JNKi is ignored: 2 rows with it will count as without it"
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def test_a_bnet_rule_gives_edges_and_gates(read, text, expected):
         ("c, (a & b", "bracket is left open"),
         ("c, a &", "found the end"),
         ("c, a ^ b", r"before '\^'"),
-        ("c, " + "(" * 5000, "nested too deeply"),
+        ("c, " + "(" * 20_000, "nested too deeply"),
         ("c, " + "&".join(f"(a{i}|b{i})" for i in range(40)), "limit of 10,000 AND terms"),
     ],
 )

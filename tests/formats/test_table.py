@@ -37,7 +37,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
         ("title\n\nTR:a,DV:b\n\n1\n", "line 5: the row has 1 cell and the header has 2"),
         ("TR:a,DV:b\n1,0,5\n", "line 2: .* Decimal commas need quotes"),
         ('DV:b,ID:c\n1,"open\n2,x\n3,y\n', "line 2: .* quote left open"),
-        ("TR:\xb5,DV:b\n".encode("latin-1"), "not UTF-8"),
+        (b"TR:\x81,DV:b\n", "not text in UTF-8"),
     ],
 )
 def test_a_broken_table_is_refused_by_cause(tmp_path, content, message):

@@ -31,8 +31,8 @@ def at_30(result):
         ({"negative": "abs"}, [0.8, 0.5, 0.5, 0]),
         ({"ec50": 1, "hill": 1}, [0.5, 0, 1 / 3, 0]),
         ({"ec50_noise": 0.25}, [0.8 * 0.8, 0, 0.5 * 0.75, 0]),
-        ({"saturation": 150}, [None, None, 0.5, None]),
-        ({"detection": 120}, [None, None, None, 0]),
+        ({"saturation": 150}, [None, 0, 0.5, None]),
+        ({"detection": 120}, [0.8, None, 0.5, 0]),
         ({"baseline": "control", "negative": "keep"}, [4 / 13, -0.5, 0, 0]),
     ],
 )
@@ -81,7 +81,7 @@ def test_readouts_may_have_their_own_times(raw):
         (HEADER + "1,0,0,0\n1,0,30,0.4\n", {}, "normalized already"),
         (RAW, {"ec50": math.nan}, "--ec50 must be above 0"),
         (RAW, {"saturation": 0}, "--saturation must be above --detection"),
-        (RAW, {"negative": "drop"}, "zero, abs or keep"),
+        (RAW, {"negative": "drop"}, "zero, abs, keep or fall"),
     ],
 )
 def test_what_cannot_be_normalized_is_refused(raw, text, options, message):

@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 import argparse
+import os
 from typing import Any
 
 from logicfit.errors import InputError
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("network", metavar="PKN", help="the network: SIF, SBML-qual or .bnet")
-    parser.add_argument("data", metavar="DATA", help="the data in MIDAS form: CSV, TSV or .xlsx")
+    parser.add_argument(
+        "network", metavar="PKN", help="the network: SIF, an edge table, SBML-qual or .bnet"
+    )
+    parser.add_argument("data", metavar="DATA", help="MIDAS or tidy data: CSV, TSV or .xlsx")
     add_reading_arguments(parser)
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     """What follows the two files."""
     parser.add_argument(
-        "time", metavar="TIME", nargs="?", help="the time point, if there are several after 0"
+        "time",
+        metavar="TIME",
+        nargs="?",
+        help="if there are several times after 0: one of them, a list such as 30,180, or all",
     )
     group = parser.add_argument_group("reading the data")
     group.add_argument(
@@ -29,11 +35,12 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument(
         "--rename",
-        metavar="OLD=NEW",
+        metavar="OLD=NEW|FILE",
         type=_renaming,
         action="append",
         default=[],
-        help="read the data's name OLD as the network's node NEW (repeatable)",
+        help="read the data's name OLD as the network's node NEW, or take such pairs from"
+        " a table (repeatable)",
     )
     group.add_argument(
         "--ignore",
@@ -41,6 +48,11 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         help="leave out a cue, a readout, or the column with this header (repeatable)",
+    )
+    group.add_argument(
+        "--treatments",
+        metavar="FILE",
+        help="what drugs and mutations do: a table of treatment, target and effect",
     )
     group.add_argument(
         "--rest",
@@ -63,22 +75,21 @@ def reading_keywords(args: argparse.Namespace) -> dict[str, Any]:
             f"--cell-line is given for {' and '.join(lines)}, and cell lines are never pooled."
             " Choose one, or use `logicfit cohort` to fit each"
         )
-    rename: dict[str, str] = {}
-    for old, new in args.rename:
-        if rename.setdefault(old, new) != new:
-            raise InputError(f"--rename gives {old} two names: {rename[old]} and {new}")
     keywords = {
         "time": args.time,
         "cell_line": lines[0] if lines else None,
-        "rename": rename or None,
+        "rename": args.rename or None,
         "ignore": tuple(args.ignore) or None,
         "rest": args.rest,
+        "treatments": args.treatments,
     }
     return {key: value for key, value in keywords.items() if value is not None}
 
 
-def _renaming(text: str) -> tuple[str, str]:
+def _renaming(text: str) -> dict[str, str] | str:
+    if os.path.exists(os.path.expanduser(text)):
+        return text
     old, _, new = map(str.strip, text.partition("="))
     if not (old and new):
-        raise argparse.ArgumentTypeError(f"expected OLD=NEW, not {text!r}")
-    return old, new
+        raise argparse.ArgumentTypeError(f"expected OLD=NEW or a file that exists, not {text!r}")
+    return {old: new}

@@ -18,20 +18,27 @@ _NUMBERS = {
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help="raw data in MIDAS form: CSV, TSV or .xlsx")
+    parser.add_argument("data", metavar="DATA", help="MIDAS or tidy data: CSV, TSV or .xlsx")
     parser.add_argument("--out", metavar="FILE", required=True, help="the CSV file to write")
+    parser.add_argument(
+        "--scale",
+        choices=("raw", "fold", "log2", "ln", "log10", "signed", "cnorode"),
+        help="what the values are: raw intensities (default), fold changes, log fold changes,"
+        " changes between -1 and 1 (signed), or between 0 and 1 with 0.5 for none (cnorode)",
+    )
     parser.add_argument(
         "--baseline",
         choices=("time", "control"),
-        help="compare with the same condition at time 0 (default), or with the unstimulated rows"
-        " of the same time and inhibitors",
+        help="compare with the same condition at time 0 (default for raw values), or with the"
+        " unstimulated rows of the same time and inhibitors",
     )
     for name, meaning in _NUMBERS.items():
         parser.add_argument(f"--{name.replace('_', '-')}", metavar="X", type=float, help=meaning)
     parser.add_argument(
         "--negative",
-        choices=("zero", "abs", "keep"),
-        help="what becomes of a decrease (default zero)",
+        choices=("zero", "abs", "keep", "fall"),
+        help="what becomes of a decrease (default zero); with fall, a readout that mainly"
+        " decreases is 1 at its baseline",
     )
     parser.add_argument(
         "--network", metavar="PKN", help="shows which treatments that end in i are stimuli"
@@ -39,14 +46,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--ignore", metavar="NAME", action="append", help="leave out a column (repeatable)"
     )
+    parser.add_argument(
+        "--treatments", metavar="FILE", help="shows which treatments are drugs, and which stimuli"
+    )
     add_json_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    options = {
-        key: getattr(args, key) for key in (*_NUMBERS, "baseline", "negative", "network", "ignore")
-    }
-    given = {key: value for key, value in options.items() if value is not None}
+    keys = *_NUMBERS, "scale", "baseline", "negative", "network", "ignore", "treatments"
+    given = {key: getattr(args, key) for key in keys if getattr(args, key) is not None}
     result = logicfit.normalize(args.data, args.out, **given)
     notify(result.notices)
     summary = {key: getattr(result, key) for key in ("values", "decreases", "missing")}

@@ -7,7 +7,6 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict
 from math import isfinite
 from typing import Any, NamedTuple, TextIO, TypeAlias
 
@@ -18,11 +17,13 @@ from logicfit.formats.common.cells import as_text
 from logicfit.formats.common.numbers import MISSING
 from logicfit.formats.common.reading import FilePath, name_of, read_lines
 from logicfit.formats.common.table import Table, TableSource, read_table
+from logicfit.formats.common.validation import valid_setup
 from logicfit.messages import listing, quoted
 from logicfit.values.bits import unpack
 from logicfit.values.dataset import Setup
 from logicfit.values.labels import label, parse_label
 from logicfit.values.model import Gate, nodes_of
+from logicfit.values.treatments import EFFECTS, Treatment
 
 SetupSource: TypeAlias = FilePath | Setup | Mapping[str, Any]
 _SCORES = ("mse", "networks")
@@ -47,18 +48,34 @@ def read_json(path: FilePath) -> Any:
 
 
 def read_setup(source: SetupSource) -> Setup:
-    """The stimuli, inhibitors and readouts, from a setup.json or its content."""
+    """The cues, the readouts and any times, from a setup.json or its content."""
     if isinstance(source, Setup):
         return source
     content = source if isinstance(source, Mapping) else read_json(source)
     where = "the setup" if isinstance(source, Mapping) else name_of(source)
-    lists = []
-    for role in "stimuli", "inhibitors", "readouts":
-        names = content.get(role) if isinstance(content, Mapping) else None
-        if not (isinstance(names, list | tuple) and all(isinstance(name, str) for name in names)):
-            raise InputError(f'{where}: "{role}" must be a list of names')
-        lists.append(tuple(dict.fromkeys(name.strip() for name in names)))
-    return Setup(*lists)
+    try:
+        lists = [_names(content, role) for role in ("stimuli", "inhibitors", "readouts")]
+        treatments, times = (content.get(key, ()) for key in ("treatments", "times"))
+        if not (isinstance(treatments, list | tuple) and isinstance(times, list | tuple)):
+            raise InputError('"treatments" and "times" must be lists')
+        return valid_setup(
+            Setup(*lists, treatments=tuple(map(_treatment, treatments)), times=tuple(times))
+        )
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+
+
+def _names(content: object, key: str) -> tuple[str, ...]:
+    names = content.get(key) if isinstance(content, Mapping) else None
+    if not (isinstance(names, list | tuple) and all(isinstance(name, str) for name in names)):
+        raise InputError(f'"{key}" must be a list of names')
+    return tuple(dict.fromkeys(name.strip() for name in names))
+
+
+def _treatment(entry: object) -> Treatment:
+    if not (isinstance(entry, Mapping) and {"name"} < entry.keys() <= {"name", *EFFECTS}):
+        raise InputError(f'a treatment has a "name" and some of {listing(EFFECTS)}')
+    return Treatment(entry["name"], *(_names(entry, e) if e in entry else () for e in EFFECTS))
 
 
 def read_networks(source: TableSource) -> tuple[tuple[Gate, ...], Iterator[Row]]:
@@ -81,7 +98,7 @@ def read_networks(source: TableSource) -> tuple[tuple[Gate, ...], Iterator[Row]]
 def check_setup(gates: Sequence[Gate], setup: Setup) -> None:
     """Refuse a setup that is plainly not these gates', since every node would just stay 0."""
     nodes = nodes_of(gates)
-    named = {*setup.cues, *setup.readouts}
+    named = set(setup.nodes)
     spelled = {node.casefold(): node for node in nodes - named}
     for name in sorted(named - nodes):
         if other := spelled.get(name.casefold()):
@@ -207,7 +224,7 @@ def write_behaviors(family: Family, behaviors: Sequence[Behavior], file: TextIO)
 
 
 def write_setup(setup: Setup, file: TextIO) -> None:
-    json.dump(asdict(setup), file)
+    json.dump(setup.as_json(), file)
     file.write("\n")
 
 

@@ -3,34 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from logicfit.errors import InputError
-from logicfit.formats.common.reading import File
-from logicfit.formats.common.table import Table, TableSource, read_table
+from logicfit.formats.common.numbers import MISSING
+from logicfit.formats.common.table import Row, Table, TableSource, is_table, matching, read_table
 from logicfit.formats.midas import read_switch
-from logicfit.formats.midas_columns import read_column, split_header
+from logicfit.formats.midas_columns import CUE_ROLES, Naming, read_column, split_header
+from logicfit.formats.tidy import is_tidy, lists_treatments, pivot, spread_treatments
 from logicfit.messages import listing, nearest, quoted
 from logicfit.values.dataset import Condition, Setup
 
-ConditionSource: TypeAlias = TableSource | Iterable[Sequence[int] | Mapping[str, int]]
+_Listed: TypeAlias = Iterable[Sequence[int] | Mapping[str, int]]
+ConditionSource: TypeAlias = TableSource | _Listed
+
+_TREATMENT_COLUMNS = matching(r"^TR\s*:")
 
 
 def read_conditions(source: ConditionSource, setup: Setup) -> tuple[Condition, ...]:
     """Each row's condition, in order. A cue with no column is not applied.
 
     Args:
-        source: A file or frame, which may be a whole MIDAS table. Or else the conditions, each as
-            0 or 1 for every cue, or as a mapping such as `{"EGF": 1, "MEKi": 1}`.
+        source: A file or frame with `TR:` columns or with a column `treatment`, which may be a
+            whole table of data. Or else the conditions, each as 0 or 1 for every cue, or as a
+            mapping such as `{"EGF": 1, "MEKi": 1}`.
     """
-    if isinstance(source, str | PathLike | File | Table) or hasattr(source, "columns"):
-        table = read_table(source, r"^TR\s*:", "TR: columns")  # type: ignore[arg-type]
-    else:
-        table = _table(list(source), setup)
-    places = _places(table, setup)
+    treatments = {one.name: one for one in setup.treatments}
+    naming = Naming({*setup.stimuli, *setup.inhibitors}, treatments=treatments, strict=True)
+    table = _open(source, naming) if is_table(source) else _table(cast(_Listed, source), setup)
+    places = _places(table, setup, naming)
+    rows = list(table.rows)
+    _refuse_units(table, rows, places)
     conditions = []
-    for line, cells in table.rows:
+    for line, cells in rows:
         condition = [0] * len(setup.cues)
         for at, cue in places.items():
             if (applied := read_switch(cells[at])) is None:
@@ -42,35 +47,70 @@ def read_conditions(source: ConditionSource, setup: Setup) -> tuple[Condition, .
     return tuple(conditions)
 
 
-def _places(table: Table, setup: Setup) -> dict[int, int]:
+def _open(source: TableSource, naming: Naming) -> Table:
+    table = read_table(
+        source,
+        lambda cells: _TREATMENT_COLUMNS(cells) or lists_treatments(cells),
+        "TR: columns, or with a column headed treatment",
+    )
+    if is_tidy(table.header):
+        return pivot(table, naming)
+    return table if _TREATMENT_COLUMNS(table.header) else spread_treatments(table, naming)
+
+
+def _places(table: Table, setup: Setup, naming: Naming) -> dict[int, int]:
     """For each treatment column, the position of its cue in a condition."""
-    roles = ["stimulus"] * len(setup.stimuli) + ["inhibitor"] * len(setup.inhibitors)
-    cues = {cue: at for at, cue in enumerate(zip(roles, setup.cues, strict=True))}
+    names = dict(zip(CUE_ROLES, (setup.stimuli, setup.inhibitors, naming.treatments), strict=True))
+    cues = [(role, name) for role in CUE_ROLES for name in names[role]]
     places: dict[int, int] = {}
     for at, header in enumerate(table.header):
-        prefix, body = split_header(header)
+        prefix = split_header(header)[0]
         if not prefix and {header, header.removesuffix("i")} & {*setup.cues}:
             raise InputError(f"{table.name}: the column {header} needs its prefix: TR:{header}")
         if prefix != "TR":
             continue
-        _, role, name = read_column(table, header, prefix, body, setup.cues)
-        if role not in ("stimulus", "inhibitor"):
+        _, role, name = read_column(table, header, naming)
+        if role not in CUE_ROLES:
             continue
         if (role, name) not in cues:
-            known = setup.stimuli if role == "stimulus" else setup.inhibitors
+            known = [*names[role], *naming.treatments]
+            kind = f"{'an' if role == 'inhibitor' else 'a'} {role}"
             raise InputError(
-                f"{table.name}: {header} is not a {role} of the setup"
-                f"{nearest(name, known) or f', which has {listing(known) or None}'}"
+                f"{table.name}: {header} is not {kind}{' or a treatment' * bool(naming.treatments)}"
+                f" of the setup{nearest(name, known) or f', which has {listing(known) or None}'}"
             )
-        if cues[role, name] in places.values():
+        if cues.index((role, name)) in places.values():
             raise InputError(f"{table.name}: two columns are both the {role} {name}")
-        places[at] = cues[role, name]
+        places[at] = cues.index((role, name))
     return places
 
 
-def _table(rows: list[Sequence[int] | Mapping[str, int]], setup: Setup) -> Table:
+def _refuse_units(table: Table, rows: Sequence[Row], places: Mapping[int, int]) -> None:
+    """Refuse a row of units or a footnote, whose blank treatments would read as untreated."""
+    blank = [row for row in rows if all(row[1][at] in ("", "-") for at in places)]
+    filled = [cells for _, cells in rows if not all(cells[at] in ("", "-") for at in places)]
+    for at, header in enumerate(table.header if blank else ()):
+        others = {cells[at] for cells in filled}
+        numeric = split_header(header)[0] in ("DA", "DV") or (
+            any(others) and not any(map(_is_words, others))
+        )
+        for line, cells in blank:
+            if _is_words(cells[at]) and (numeric or cells[at][0] + cells[at][-1] in ("()", "[]")):
+                raise table.error(
+                    line,
+                    f"the row has {quoted(cells[at])} and no treatment, so it looks like a row of"
+                    " units or a remark. Delete it, or write 0 for its treatments",
+                )
+
+
+def _is_words(cell: str) -> bool:
+    return cell.lower() not in MISSING and not cell.lstrip("+-.")[:1].isdigit()
+
+
+def _table(rows: _Listed, setup: Setup) -> Table:
     every = [f"{name}:Stimuli" for name in setup.stimuli]
     every += [f"{name}:Inhibitors" for name in setup.inhibitors]
+    every += [treatment.name for treatment in setup.treatments]
     named = []
     for row in rows:
         if not isinstance(row, Mapping) and len(row) != len(every):

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Literal, TypeAlias
 
 from logicfit.errors import InputError
-from logicfit.formats.sif import is_gate
+from logicfit.formats.edges import is_gate
 from logicfit.values.model import Gate, Input
 from logicfit.values.network import Edge, Network
 
@@ -33,6 +33,17 @@ TRUE, FALSE = Operation("and"), Operation("or")
 
 def negation(formula: Formula) -> Formula:
     return Operation("not", (formula,))
+
+
+def joined(operator: Literal["and", "or"], operands: Iterable[Formula]) -> Formula:
+    """The AND or the OR of some formulas. A chain of one operator stays flat, however long."""
+    flat: list[Formula] = []
+    for operand in operands:
+        if isinstance(operand, Operation) and operand.operator == operator:
+            flat += operand.operands
+        else:
+            flat.append(operand)
+    return flat[0] if len(flat) == 1 else Operation(operator, tuple(flat))
 
 
 def network_of(rules: Iterable[Rule], nodes: Iterable[str] = ()) -> Network:

@@ -1,9 +1,9 @@
-"""A MIDAS table as records: each row's cell line, treatments, times and values."""
+"""MIDAS tables, read as records of treatments, times and values, and written from a data set."""
 
 from __future__ import annotations
 
-import csv
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain
@@ -14,21 +14,22 @@ from typing import NamedTuple
 from logicfit.errors import InputError
 from logicfit.formats.common.numbers import MISSING, Notation, notation_of
 from logicfit.formats.common.reading import File, FilePath, load
-from logicfit.formats.common.table import Table, TableSource, read_table
-from logicfit.formats.common.writing import atomic
-from logicfit.formats.midas_columns import Column, read_columns, split_header
-from logicfit.messages import count, listing, nearest, quoted
+from logicfit.formats.common.table import Table, TableSource, matching, read_table
+from logicfit.formats.common.table import write_rows as write_rows
+from logicfit.formats.midas_columns import CUE_ROLES, Column, Naming, read_columns, split_header
+from logicfit.formats.tidy import MAX_CELLS, MAX_COLUMNS, is_tidy, pivot
+from logicfit.messages import count, nearest, quoted
 from logicfit.values.dataset import Dataset
 
 MAX_MEGABYTES = 250
 MAX_LINES = 1_000_000
-MAX_COLUMNS = 10_000
-MAX_CELLS = 20_000_000
 
 _SWITCHES = {
     **dict.fromkeys(("", "-", "false", "no", "off"), Decimal(0)),
     **dict.fromkeys(("+", "true", "yes", "on"), Decimal(1)),
 }
+_BLANK = re.compile(r"blank[ _-]?\d*", re.IGNORECASE)
+_MIDAS_COLUMNS = matching(r"^(TR|DA|DV)\s*:")
 
 Cells = tuple[str, ...]
 
@@ -51,7 +52,7 @@ class Record(NamedTuple):
 
 @dataclass(frozen=True)
 class Midas:
-    """A MIDAS table whose columns are settled. `cues` has the stimuli, then the inhibitors."""
+    """A MIDAS table whose columns are settled. `cues` is in the order of a condition."""
 
     table: Table
     columns: tuple[Column, ...]
@@ -60,6 +61,7 @@ class Midas:
     others: tuple[Column, ...]
     records: list[Record]
     notation: Notation
+    notices: tuple[str, ...]
 
     def number(self, line: int, column: str, cell: str) -> Decimal | None:
         """The number in a cell, or None if it is missing."""
@@ -74,7 +76,7 @@ class Midas:
             return tuple(map(self.notation.read, record.values))
         except InputError:
             for readout, cell in zip(self.readouts, record.values, strict=True):
-                self.number(record.line, readout.header, cell)
+                self.number(self.table.line_of(record.line, readout.header), readout.header, cell)
             raise
 
     def doses(self, records: Sequence[Record]) -> dict[Cells, tuple[Decimal, ...]]:
@@ -120,52 +122,6 @@ class Midas:
                         )
         return times
 
-    def cell_lines(self) -> dict[str, list[Record]]:
-        """The records of each cell line. Those that name none are under the empty name."""
-        columns = [(i, c) for i, c in enumerate(self.others) if c.role == "cell line"]
-        names: dict[Cells, str] = {}
-        groups: dict[str, list[Record]] = {}
-        for record in self.records:
-            if record.others not in names:
-                marked = {self._cell_line(c, record.others[i]) for i, c in columns} - {""}
-                if len(marked) > 1:
-                    cause = f"the row belongs to several cell lines: {listing(sorted(marked))}"
-                    raise self.table.error(record.line, cause)
-                names[record.others] = marked.pop() if marked else ""
-            groups.setdefault(names[record.others], []).append(record)
-        return groups
-
-    def _cell_line(self, column: Column, cell: str) -> str:
-        """A column marks the rows of the line in its header, or else holds each row's line."""
-        if cell.lower() in MISSING:
-            return ""
-        mark = read_switch(cell)
-        return cell if mark is None or not column.name else column.name if mark else ""
-
-    def of_cell_line(self, wanted: str | None) -> tuple[str, list[Record], list[str]]:
-        """The name and the records of one cell line, and a notice of the rows left out."""
-        groups = self.cell_lines()
-        names = [name for name in groups if name]
-        if wanted is None:
-            if len(names) > 1:
-                raise InputError(
-                    f"{self.table.name}: there are several cell lines: {listing(names, 60)}."
-                    " Choose one with --cell-line"
-                )
-            if len(groups) > 1:
-                raise self.table.error(
-                    groups[""][0].line,
-                    f"the row is not marked as {names[0]}, while others are. Mark it, or leave"
-                    f" such rows out with --cell-line {names[0]}",
-                )
-            return next(iter(groups)), self.records, []
-        if wanted not in names:
-            known = f"it has {listing(names, 60)}" if names else "it names none"
-            raise InputError(f"{self.table.name}: there is no cell line {wanted}: {known}")
-        rest = len(self.records) - len(groups[wanted])
-        notice = f"left out {count(rest, 'row')} not of cell line {wanted}"
-        return wanted, groups[wanted], [notice] if rest else []
-
     def pooled(self, records: Sequence[Record]) -> list[str]:
         """A notice for each ignored treatment that some of the records have."""
         applied = {
@@ -193,27 +149,31 @@ def load_data(path: FilePath) -> File:
     return load(path, MAX_MEGABYTES, MAX_LINES)
 
 
-def read_midas(
-    source: TableSource,
-    nodes: Collection[str] | None = None,
-    rename: Mapping[str, str] | None = None,
-    ignore: Iterable[str] = (),
-) -> Midas:
-    """Read a MIDAS table at all its times and for all its cell lines."""
+def open_data(source: TableSource, naming: Naming) -> Table:
+    """Open MIDAS or tidy data as a MIDAS table."""
     if isinstance(source, str | PathLike):
         source = load_data(source)
-    table = read_table(source, r"^(TR|DA|DV)\s*:", "MIDAS columns such as TR:EGF, DA:ERK, DV:ERK")
+    table = read_table(
+        source,
+        lambda cells: _MIDAS_COLUMNS(cells) or is_tidy(cells),
+        "MIDAS columns such as TR:EGF, DA:ERK, DV:ERK, or with treatment, time, readout and value",
+    )
     if len(table.header) > MAX_COLUMNS:
         raise InputError(f"{table.name}: there are more than the limit of {MAX_COLUMNS:,} columns")
     separator = table.separator
     if separator and isinstance(source, File) and source.content.count(ord(separator)) > MAX_CELLS:
         raise InputError(f"{table.name}: there are more than the limit of {MAX_CELLS:,} cells")
-    columns = read_columns(table, nodes, rename, ignore)
+    return pivot(table, naming) if is_tidy(table.header) else table
+
+
+def read_midas(table: Table, naming: Naming) -> Midas:
+    """Read a MIDAS table at all its times and for all its cell lines."""
+    columns = read_columns(table, naming)
 
     def having(*roles: str) -> list[int]:
         return [i for role in roles for i, column in enumerate(columns) if column.role == role]
 
-    cues, readouts = having("stimulus", "inhibitor"), having("readout")
+    cues, readouts = having(*CUE_ROLES), having("readout")
     treatments = [i for i in having("ignored") if split_header(columns[i].header)[0] == "TR"]
     others = sorted(having("cell line", "label") + treatments)
     doses, times, values, rest = map(
@@ -221,11 +181,15 @@ def read_midas(
     )
     # Rows repeat their doses and times, so one copy of each is kept.
     shared: dict[Cells, Cells] = {}
-    records = []
+    records, labels, blanks = [], having("label"), 0
     for line, cells in table.rows:
         dose, time, value = doses(cells), times(cells), values(cells)
         # A row with neither time nor value, such as a footnote, measures nothing.
         if not (any(value) or any(time)):
+            continue
+        # A blank well holds no cells, so it is no control.
+        if labels and any(_BLANK.fullmatch(cells[at]) for at in labels):
+            blanks += 1
             continue
         dose, time = shared.setdefault(dose, dose), shared.setdefault(time, time)
         records.append(Record(line, dose, time, value, rest(cells)))
@@ -233,7 +197,8 @@ def read_midas(
         raise InputError(f"{table.name}: there are no rows under the header")
     notation = notation_of(chain(shared, (record.values for record in records)), table.separator)
     cued, read, other = (tuple(columns[i] for i in some) for some in (cues, readouts, others))
-    midas = Midas(table, columns, cued, read, other, records, notation)
+    notices = (f"left out {count(blanks, 'row')} labelled as blank",) if blanks else ()
+    midas = Midas(table, columns, cued, read, other, records, notation, notices)
     _check_unheaded(midas)
     return midas
 
@@ -280,26 +245,23 @@ def _first_lines(records: Sequence[Record], part: Callable[[Record], Cells]) -> 
 
 
 def write_midas(dataset: Dataset, path: FilePath) -> None:
-    """Write a data set as CSV. One whose time is unknown gets no time columns."""
-    readouts = dataset.setup.readouts
-    timed = () if dataset.time is None else readouts
+    """Write a data set or a time course as CSV. One whose time is unknown gets no time columns.
+
+    What its treatments do goes into a file of its own, with `write_treatments`.
+    """
+    setup = dataset.setup
+    times = setup.times or (dataset.time,)
+    timed = () if times[0] is None else setup.readouts
     header = [
         "TR:cells:CellLine",
-        *dataset.setup.headers,
+        *setup.headers,
         *(f"DA:{name}" for name in timed),
-        *(f"DV:{name}" for name in readouts),
+        *(f"DV:{name}" for name in setup.readouts),
     ]
-    times = [dataset.time] * len(timed)
     rows = (
-        [1, *condition, *times, *("NA" if value is None else value for value in values)]
-        for condition, values in zip(dataset.conditions, dataset.values, strict=True)
+        [1, *condition, *[times[step]] * len(timed), *("NA" if v is None else v for v in values)]
+        for condition, step, values in zip(
+            dataset.conditions, dataset.row_steps, dataset.values, strict=True
+        )
     )
     write_rows(header, rows, path)
-
-
-def write_rows(header: Sequence[str], rows: Iterable[Sequence[object]], path: FilePath) -> None:
-    """Write a table as CSV."""
-    with atomic(path) as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows(rows)

@@ -2,23 +2,35 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import TypeAlias, cast
 
 from logicfit.errors import InputError
-from logicfit.formats.common.reading import File, FilePath, load
-from logicfit.formats.common.table import WORKBOOKS, Frame, Row, read_table
+from logicfit.formats.common.reading import File, FilePath, load, read_lines
+from logicfit.formats.common.table import MAX_TITLE_LINES, WORKBOOKS, Frame, Row, read_table
 from logicfit.formats.common.validation import valid_network
-from logicfit.formats.sif import read_edges, read_sif, sign_of
-from logicfit.messages import quoted
+from logicfit.formats.edge_tables import layout_of, read_edge_table
+from logicfit.formats.edges import Prior, signs_of
+from logicfit.formats.sif import read_edge_rows, read_edges, read_sif
+from logicfit.messages import listing, quoted
 from logicfit.values.network import Network
 
 MAX_MEGABYTES = 50
 MAX_LINES = 1_000_000
 
 NetworkSource: TypeAlias = FilePath | File | Network | Iterable[tuple[str, int | str, str]] | Frame
-"""A SIF, SBML-qual or .bnet file, a Network, (source, sign, target) triples, or a frame of them."""
+"""A file of edges or rules, a Network, (source, sign, target) triples, or a frame of edges."""
+
+_XML = re.compile(r"\s*<(\?xml|sbml)")
+_MABOSS = re.compile(r"(?im)^\s*node\s+\S+\s*\{")
+# BoolNet's header, a BooleanNet rule, or a BoolNet rule that has an operator.
+_RULES = re.compile(
+    r"(?im)^ *(targets *, *(factors|functions)\b"
+    r"|(\d+ *: *)?[\w.]+ *\* *="
+    r"|[\w.]+ *, *[\w.() ]*(!|[\w)] *[&|])[\w.()&|! ]+$)"
+)
 
 
 def load_network(path: FilePath) -> File:
@@ -27,60 +39,85 @@ def load_network(path: FilePath) -> File:
 
 
 def read_network(source: NetworkSource) -> Network:
-    """Read a prior knowledge network.
+    """Read a prior knowledge network: SIF, a table of edges, SBML-qual or Boolean rules."""
+    return read_prior(source).network
 
-    A file is SBML-qual if it ends in .sbml or .xml, BoolNet if it ends in .bnet, a sheet of edges
-    if it is a workbook, and otherwise SIF.
-    """
+
+def read_prior(source: NetworkSource) -> Prior:
+    """Read a network, with notices of how it was read."""
     if isinstance(source, Network):
-        return valid_network(source)
+        return Prior(valid_network(source))
     if isinstance(source, str | PathLike):
         source = load_network(source)
     if isinstance(source, File):
-        network = _read_file(source)
-        if not network.nodes:
+        try:
+            prior = _read_file(source)
+        except RecursionError:
+            raise InputError(f"{source.name}: a rule is nested too deeply") from None
+        if not prior.network.nodes:
             raise InputError(f"{source.name}: there are no edges, such as `EGF 1 EGFR`")
-        return network
+        return prior
     if hasattr(source, "columns"):
-        return read_edges("the data frame, row", _frame_rows(source))
+        return _read_frame(cast(Frame, source))
     if not isinstance(source, Iterable):
         raise InputError(f"expected a path, a Network or edges, not {type(source).__name__}")
-    return read_edges("edge", (_edge_row(*numbered) for numbered in enumerate(source, 1)))
+    return read_edges("edge", [_edge_row(*numbered) for numbered in enumerate(source, 1)])
 
 
-def _read_file(file: File) -> Network:
+def _read_file(file: File) -> Prior:
+    """The suffix tells the format. Under any other suffix, the first lines do."""
     name = file.name.lower()
     if name.endswith(WORKBOOKS):
-        from logicfit.formats.common.workbook import read_sheets
+        return _read_workbook(file)
+    lines = [] if name.endswith((".sbml", ".xml")) else list(read_lines(file))
+    start = "".join(line[:1000] for line in lines[:MAX_TITLE_LINES])
+    if name.endswith((".sbml", ".xml")) or _XML.match(start):
+        from logicfit.formats.sbml import read_sbml
 
-        rows = next(iter(read_sheets(file).values()), iter(()))
-        fields = ((number, list(map(str.strip, cells))) for number, cells in rows)
-        return read_edges(f"{file.name}, row", fields)
-    try:
-        if name.endswith((".sbml", ".xml")):
-            from logicfit.formats.sbml import read_sbml
+        return Prior(read_sbml(file))
+    if name.endswith(".bnd") or _MABOSS.search(start):
+        raise InputError(
+            f"{file.name}: these are MaBoSS rules, which are not read. Convert them to .bnet or"
+            " SBML-qual"
+        )
+    if name.endswith((".bnet", ".booleannet")) or _RULES.search(start):
+        from logicfit.formats.bnet import read_bnet
 
-            return read_sbml(file)
-        if name.endswith(".bnet"):
-            from logicfit.formats.bnet import read_bnet
-
-            return read_bnet(file)
-    except RecursionError:
-        raise InputError(f"{file.name}: a rule is nested too deeply") from None
-    return read_sif(file)
+        return Prior(read_bnet(file.name, lines))
+    return read_sif(file.name, lines)
 
 
-def _frame_rows(frame: Any) -> list[Row]:
+def _read_workbook(file: File) -> Prior:
+    from logicfit.formats.common.workbook import read_sheets
+
+    sheets = [
+        [(number, list(map(str.strip, cells))) for number, cells in rows]
+        for rows in read_sheets(file).values()
+    ]
+    # A sheet of remarks may come first.
+    with_edges = (
+        rows
+        for rows in sheets
+        if any(layout_of(c) or any(map(signs_of, c[1:])) for _, c in rows[:MAX_TITLE_LINES])
+    )
+    return read_edge_rows(file.name, next(with_edges, sheets[0] if sheets else []))
+
+
+def _read_frame(frame: Frame) -> Prior:
     table = read_table(frame)
-    header, rows = list(table.header), list(table.rows)
+    header = table.header
+    if layout := layout_of(header):
+        return read_edge_table(table, layout)
     if len(header) != 3:
-        raise InputError(f"a frame of edges has 3 columns, and this one has {len(header)}")
-    if header != ["0", "1", "2"] and sign_of(header[1]):
+        raise InputError(
+            f"the frame's columns, {listing(header)}, do not name a source and a target. Name them"
+            " source, sign and target, or give those three alone"
+        )
+    if header != ("0", "1", "2") and signs_of(header[1]):
         raise InputError(
             f"the frame's header, {' '.join(header)}, is an edge. Read the file with header=None"
         )
-    named = [(0, header)] if {"source", "target"} < {name.lower() for name in header} else []
-    return named + [_filled(*row) for row in rows]
+    return read_edges("the data frame, row", [_filled(*row) for row in table.rows])
 
 
 def _edge_row(number: int, edge: object) -> Row:

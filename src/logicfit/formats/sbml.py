@@ -1,29 +1,20 @@
-"""SBML-qual files as the network."""
+"""SBML-qual, read as a network and written from a model."""
 
 from __future__ import annotations
 
-import operator
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
 from xml.etree.ElementTree import Element, ParseError, SubElement, fromstring, indent, tostring
 
 from logicfit.errors import InputError
 from logicfit.formats.common.reading import File
 from logicfit.formats.common.validation import valid_name
-from logicfit.formats.formulas import FALSE, TRUE, Formula, Operation, Rule, negation, network_of
+from logicfit.formats.formulas import Formula, Operation, Rule, negation, network_of
+from logicfit.formats.mathml import above_one, read_level, read_math
 from logicfit.messages import quoted
 from logicfit.values.model import Gate
 from logicfit.values.network import Network
 
-_RELATIONS = {
-    "eq": operator.eq,
-    "neq": operator.ne,
-    "geq": operator.ge,
-    "gt": operator.gt,
-    "leq": operator.le,
-    "lt": operator.lt,
-}
 _SIGNS = {"positive": (1,), "negative": (-1,), "dual": (1, -1)}
 
 
@@ -47,8 +38,8 @@ def read_sbml(file: File) -> Network:
         names = _names(species)
     except InputError as error:
         raise InputError(f"{file.name}: {error}") from None
-    graded = {s.get("id", "") for s in species if s.get("maxLevel", "1").strip() not in ("0", "1")}
-    return network_of(_rules(file.name, root, names, graded), names.values())
+    levels = {s.get("id", ""): s.get("maxLevel", "").strip() for s in species}
+    return network_of(_rules(file.name, root, names, levels), names.values())
 
 
 def _names(species: list[Element]) -> dict[str, str]:
@@ -58,14 +49,14 @@ def _names(species: list[Element]) -> dict[str, str]:
     return {k: valid_name(name if name and uses[name] == 1 else k) for k, name in names.items()}
 
 
-def _rules(file: str, root: Element, names: Mapping[str, str], graded: set[str]) -> Iterator[Rule]:
+def _rules(
+    file: str, root: Element, names: Mapping[str, str], levels: Mapping[str, str]
+) -> Iterator[Rule]:
     for number, transition in enumerate(root.iter("transition"), 1):
         place = f"{file}, transition {transition.get('id', number)}"
         try:
             targets = [_species(output, names) for output in transition.iter("output")]
-            sources = [_species(entry, names) for entry in transition.iter("input")]
-            has_function = transition.find(".//functionTerm") is not None
-            if has_function and graded.isdisjoint(targets + sources):
+            if _is_boolean(transition, names, levels):
                 formula = _function(transition, names)
             else:
                 formula = _declared_signs(transition, names)
@@ -82,6 +73,27 @@ def _species(element: Element, names: Mapping[str, str]) -> str:
     return key
 
 
+def _is_boolean(transition: Element, names: Mapping[str, str], levels: Mapping[str, str]) -> bool:
+    """Whether a transition has a function, over species of two levels.
+
+    `levels` has each species' maxLevel. Where that is not given, the function shows it.
+    """
+    terms = list(transition.iter("functionTerm"))
+    # CellNOptR gives an input a function that is an empty <apply>.
+    if all(term.find("math/apply") is not None and term.find("math/*/*") is None for term in terms):
+        return False
+    ends = [*transition.iter("input"), *transition.iter("output")]
+    if any(levels[_species(end, names)] not in ("", "0", "1") for end in ends):
+        return False
+    results = (term.get("resultLevel", "") for term in (*terms, *transition.iter("defaultTerm")))
+    tested = above_one(transition, names, _thresholds(transition))
+    return max(map(read_level, results)) <= 1 and all(levels[species] for species in tested)
+
+
+def _thresholds(transition: Element) -> dict[str, str]:
+    return {i.get("id", ""): i.get("thresholdLevel", "1") for i in transition.iter("input")}
+
+
 def _declared_signs(transition: Element, names: Mapping[str, str]) -> Formula:
     literals: list[Formula] = []
     for entry in transition.iter("input"):
@@ -93,75 +105,20 @@ def _declared_signs(transition: Element, names: Mapping[str, str]) -> Formula:
 
 
 def _function(transition: Element, names: Mapping[str, str]) -> Formula:
-    thresholds = {i.get("id", ""): i.get("thresholdLevel", "1") for i in transition.iter("input")}
+    thresholds = _thresholds(transition)
     terms: dict[bool, list[Formula]] = {True: [], False: []}
     for term in transition.iter("functionTerm"):
         math = term.find("math/*")
         if math is None:
             raise InputError("a functionTerm has no math")
-        terms[_is_on(term)].append(_formula(math, names, thresholds))
+        terms[_is_on(term)].append(read_math(math, names, thresholds))
     if any(map(_is_on, transition.iter("defaultTerm"))):
         return negation(Operation("or", tuple(terms[False])))
     return Operation("or", tuple(terms[True]))
 
 
 def _is_on(term: Element) -> bool:
-    return _level(term.get("resultLevel", "")) > 0
-
-
-def _level(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        raise InputError(f"{quoted(text)} is neither a species nor a level") from None
-
-
-def _formula(math: Element, names: Mapping[str, str], thresholds: Mapping[str, str]) -> Formula:
-    if math.tag in ("true", "false"):
-        return TRUE if math.tag == "true" else FALSE
-    if math.tag == "ci" and _text(math) in names:
-        return names[_text(math)]
-    if math.tag != "apply" or len(math) == 0:
-        raise InputError(f"<{math.tag}> {_text(math)} is not a Boolean function of the species")
-    head, *arguments = math
-    if head.tag in _RELATIONS and len(arguments) == 2:
-        return _comparison(head.tag, list(map(_text, arguments)), names, thresholds)
-    operands = tuple(_formula(argument, names, thresholds) for argument in arguments)
-    match head.tag, operands:
-        case "and", _:
-            return Operation("and", operands)
-        case "or", _:
-            return Operation("or", operands)
-        case "xor", _:
-            return reduce(_exclusive, operands, FALSE)
-        case "not", (operand,):
-            return negation(operand)
-        case "implies", (premise, conclusion):
-            return Operation("or", (negation(premise), conclusion))
-    raise InputError(f"<{head.tag}> with {len(operands)} operands is not a Boolean function")
-
-
-def _text(element: Element) -> str:
-    return (element.text or "").strip()
-
-
-def _exclusive(a: Formula, b: Formula) -> Operation:
-    return Operation("or", (Operation("and", (a, negation(b))), Operation("and", (negation(a), b))))
-
-
-def _comparison(
-    relation: str, sides: list[str], names: Mapping[str, str], thresholds: Mapping[str, str]
-) -> Formula:
-    """A species against a level, as whichever of its two values pass."""
-    species = [side for side in sides if side in names]
-    if len(species) != 1:
-        raise InputError(f"<{relation}> must compare a species with a level: {', '.join(sides)}")
-    name = names[species[0]]
-    off, on = (
-        _RELATIONS[relation](*(v if s in names else _level(thresholds.get(s, s)) for s in sides))
-        for v in (0, 1)
-    )
-    return (TRUE if on else FALSE) if on == off else name if on else negation(name)
+    return read_level(term.get("resultLevel", "")) > 0
 
 
 _ROOT = {
@@ -176,10 +133,16 @@ _MATHML = "http://www.w3.org/1998/Math/MathML"
 _COMPARTMENT = "_cell"
 
 
-def sbml(rules: Mapping[str, Sequence[Gate] | None], ids: Mapping[str, str]) -> str:
+def sbml(
+    rules: Mapping[str, Sequence[Gate] | None], ids: Mapping[str, str], notes: Sequence[str] = ()
+) -> str:
     """The document for each node's gates. A node with None is an input, which has no transition."""
     root = Element("sbml", _ROOT)
     model = SubElement(root, "model", id="_model")
+    if notes:
+        body = SubElement(SubElement(model, "notes"), "body", xmlns="http://www.w3.org/1999/xhtml")
+        for text in notes:
+            SubElement(body, "p").text = text
     compartments = SubElement(model, "listOfCompartments")
     SubElement(compartments, "compartment", id=_COMPARTMENT, constant="true")
     species = _qual(model, "listOfQualitativeSpecies")

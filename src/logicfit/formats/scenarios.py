@@ -5,13 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from os import PathLike
 from typing import TypeAlias, cast
 
 from logicfit.errors import InputError
 from logicfit.formats.common.numbers import Notation
-from logicfit.formats.common.reading import File
-from logicfit.formats.common.table import Table, TableSource, read_table
+from logicfit.formats.common.table import Table, TableSource, is_table, read_table
 from logicfit.messages import quoted
 
 _COLUMN = r"^S([CG])\s*:\s*(\S.*)"
@@ -22,7 +20,8 @@ _NOTATION = Notation(".,")
 class Scenario:
     """The values that nodes are held at, and those that nodes must reach.
 
-    1 is on and -1 is off. 0 asks for nothing, but the node still counts as a constraint or a goal.
+    1 or True is on, and -1 or False is off. 0 asks for nothing, but the node still counts as a
+    constraint or a goal.
     """
 
     constraints: Mapping[str, int]
@@ -37,7 +36,11 @@ ScenarioSource: TypeAlias = TableSource | Scenario | Iterable[Scenario]
 
 
 def signed(values: Mapping[str, int]) -> dict[str, int]:
-    """A copy of nodes' values, if each is 1, -1 or 0."""
+    """A copy of nodes' values, if each is 1, -1 or 0. False becomes -1."""
+    # False equals 0. Its spelling tells it from 0, and finds NumPy's False too.
+    values = {
+        node: -1 if str(value) == "False" and not value else value for node, value in values.items()
+    }
     for node, value in values.items():
         if value not in (1, -1, 0):
             raise InputError(f"{node} is {value!r}, not 1 (on), -1 (off) or 0 (left open)")
@@ -49,16 +52,16 @@ def read_scenarios(source: ScenarioSource) -> tuple[Scenario, ...]:
     where = ""
     if isinstance(source, Scenario):
         scenarios: tuple[Scenario, ...] = (source,)
-    elif isinstance(source, Iterable) and not (
-        isinstance(source, str | PathLike | File) or hasattr(source, "columns")
-    ):
-        scenarios = tuple(source)
-        if not all(isinstance(scenario, Scenario) for scenario in scenarios):
-            raise InputError("scenarios must be a path, a data frame or Scenario objects")
-    else:
-        table = read_table(cast(TableSource, source), _COLUMN, "columns such as SC:TGFa and SG:p53")
+    elif is_table(source):
+        table = read_table(source, _COLUMN, "columns such as SC:TGFa and SG:p53")
         where, columns = f"{table.name}: ", _columns(table)
         scenarios = tuple(_scenario(table, columns, line, cells) for line, cells in table.rows)
+    else:
+        scenarios = tuple(
+            cast(Iterable[Scenario], source if isinstance(source, Iterable) else [source])
+        )
+        if not all(isinstance(scenario, Scenario) for scenario in scenarios):
+            raise InputError("scenarios must be a path, a data frame or Scenario objects")
     if not any(any(scenario.goals.values()) for scenario in scenarios):
         raise InputError(f"{where}no scenario has a goal: 1 (on) or -1 (off) in an SG: column")
     return scenarios

@@ -1,166 +1,171 @@
-"""SIF files and other lists of signed edges, with CellNOpt's `andN` nodes."""
+"""SIF, read and written: lines of a source, a sign and targets, or a table under a header."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from logicfit.errors import InputError
 from logicfit.formats.common.cells import as_text
-from logicfit.formats.common.reading import File, FilePath, read_lines
-from logicfit.formats.common.table import Row, split
+from logicfit.formats.common.reading import FilePath
+from logicfit.formats.common.table import MAX_TITLE_LINES, Row, Table, split
 from logicfit.formats.common.validation import valid_name
 from logicfit.formats.common.writing import atomic
+from logicfit.formats.edge_tables import layout_of, read_edge_table
+from logicfit.formats.edges import AND_NODE as AND_NODE
+from logicfit.formats.edges import EdgeList, Prior, signs_of
 from logicfit.messages import quoted
-from logicfit.values.model import Gate, Input
-from logicfit.values.network import Edge, Network
+from logicfit.values.network import Network
 
-AND_NODE = re.compile(r"and\d+", re.IGNORECASE)
-
-_POSITIVE = "1 +1 1.0 1,0 + -> --> activate activates activation stimulates stimulation positive"
-_NEGATIVE = "-1 -1.0 -1,0 - -| --| inhibit inhibits inhibition represses repression negative"
-_SIGNS = dict.fromkeys(_POSITIVE.split(), 1) | dict.fromkeys(_NEGATIVE.split(), -1)
-_HEADINGS = {
-    **dict.fromkeys(("source", "from", "node1", "regulator"), 0),
-    **dict.fromkeys(("sign", "interaction", "effect", "relation", "type", "weight"), 1),
-    **dict.fromkeys(("target", "to", "node2"), 2),
-}
 _PUNCTUATION = re.compile("[\"',;]")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 _COMMENT = re.compile(r'("[^"]*")|(?:^|\s)#.*')
 
 
-def sign_of(word: str) -> int | None:
-    """1 or -1, or None if the word is no sign."""
-    return _SIGNS.get(word.lower().replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-"))
+def read_sif(name: str, lines: Sequence[str]) -> Prior:
+    """Read a text file of edges."""
+    if lines and "DA:" in lines[0] and "DV:" in lines[0] and "#" not in lines[0]:
+        raise InputError(f"{name}: this looks like MIDAS data. The network comes first")
+    lines = [_COMMENT.sub(r"\1", line) if "#" in line else line for line in lines]
+    separator = _header_separator(lines[:MAX_TITLE_LINES])
+    rows = [(number, _fields(line, separator)) for number, line in enumerate(lines, 1)]
+    return read_edge_rows(name, rows, separator or "\t")
 
 
-def read_sif(file: File) -> Network:
-    """Read lines of a source, a sign and any number of targets. A name alone is a node."""
-    first_line = file.content[:100_000].partition(b"\n")[0]
-    if b"DA:" in first_line and b"DV:" in first_line and b"#" not in first_line:
-        raise InputError(f"{file.name}: this looks like MIDAS data. The network comes first")
-    rows = [(number, _fields(line)) for number, line in enumerate(read_lines(file), 1)]
-    network = read_edges(f"{file.name}, line", rows)
+def read_edge_rows(name: str, rows: Sequence[Row], separator: str | None = None) -> Prior:
+    """Read rows as a table if one of the first is a header, and otherwise as SIF.
+
+    Args:
+        separator: That of a text file. None for a workbook or a frame.
+    """
+    for at, (_, header) in enumerate(rows[:MAX_TITLE_LINES]):
+        if layout := layout_of(header):
+            body = [(n, _padded(c, len(header))) for n, c in rows[at + 1 :] if c != header]
+            return read_edge_table(Table(name, tuple(header), body, separator), layout)
+        if _is_edge(header):
+            break
+    filled = [(number, fields) for number, cells in rows if (fields := list(filter(None, cells)))]
+    place, notices = f"{name}, {'line' if separator else 'row'}", []
+    if filled and all(_is_falcon(fields) for _, fields in filled):
+        filled = [(number, fields[:3]) for number, fields in filled]
+        notices.append(
+            "left the network's further columns: FALCON's parameter, gate and constraint"
+        )
+    prior = read_edges(place, filled, notices)
+    _check_spaced_targets(place, filled, prior.network)
+    return prior._replace(further_targets=_further_targets(filled), name=name)
+
+
+def read_edges(place: str, rows: Sequence[Row], notices: Sequence[str] = ()) -> Prior:
+    """Read rows of a source, a sign and any number of targets. A name alone is a node."""
+    edges = EdgeList(place)
+    for number, fields in rows:
+        try:
+            if len(fields) == 1:
+                edges.nodes.add(valid_name(fields[0]))
+                continue
+            if len(fields) == 2:
+                found = quoted(" ".join(fields))
+                raise InputError(f"expected a source, a sign and a target, and found {found}")
+            signs = signs_of(fields[1])
+            if signs is None:
+                raise InputError(
+                    f"{quoted(fields[1])} is not a sign. Write a source, then 1, -1, activates or"
+                    " inhibits, then the targets, or add a header that names source, sign and"
+                    " target"
+                )
+            for target in fields[2:]:
+                if len(fields) > 3 and _is_stray(target) and not _is_stray(fields[0]):
+                    raise InputError(
+                        f"{quoted(target)} stands among the targets. Write one source and one sign"
+                        " a line, or add a header that names source, sign, target and the further"
+                        " columns"
+                    )
+                edges.add(number, valid_name(fields[0]), signs, valid_name(target))
+        except InputError as error:
+            raise InputError(f"{place} {number}: {error}") from None
+    return edges.prior(notices)
+
+
+def _header_separator(lines: Sequence[str]) -> str | None:
+    """What separates the cells of the header, if there is one above the first edge."""
+    for line in lines:
+        for separator in "\t;,| ":
+            if layout_of(_split(line, separator)):
+                return separator
+        if _is_edge(_fields(line, None)):
+            break
+    return None
+
+
+def _fields(line: str, separator: str | None) -> list[str]:
+    """Split as the header is, or at tabs, which lets names hold spaces, or around a sign."""
+    if separator and len(fields := _split(line, separator)) > 1:
+        return fields
+    words = line.split()
+    if len(words) == 3 and words[1] in ("1", "-1") and not _PUNCTUATION.search(line):
+        return words
+    for mark in "\t;, ":
+        fields = _split(line, mark)
+        filled = list(filter(None, fields))
+        if len(filled) > 2 and any(signs_of(field) is not None for field in filled[1:3]):
+            return fields
+    if len(fields) == 1 and not line.lstrip().startswith('"'):
+        return split(" ".join(words).replace(";", ","), ",")
+    return fields
+
+
+def _split(line: str, separator: str) -> list[str]:
+    return split(" ".join(line.split()) if separator == " " else line, separator)
+
+
+def _padded(cells: list[str], width: int) -> list[str]:
+    return cells + [""] * (width - len(cells))
+
+
+def _is_edge(cells: Sequence[str]) -> bool:
+    filled = list(filter(None, cells))
+    return len(filled) > 2 and bool(signs_of(filled[1]))
+
+
+def _is_falcon(fields: Sequence[str]) -> bool:
+    """Whether a row ends as FALCON's do: a parameter, a kind of gate and a kind of constraint."""
+    return len(fields) == 6 and fields[4] in ("N", "A", "O") and fields[5] in ("D", "L", "H")
+
+
+def _is_stray(field: str) -> bool:
+    """Whether a field is more likely a second sign, a weight or a reference than a node."""
+    return bool(signs_of(field) or _NUMBER.fullmatch(field))
+
+
+def _further_targets(rows: Sequence[Row]) -> tuple[str, ...]:
+    """The names after the first target, if most edges have some and none is a node elsewhere."""
+    edges = [fields for _, fields in rows if len(fields) > 2]
+    longer = [fields for fields in edges if len(fields) > 3]
+    if len(longer) < 2 or 2 * len(longer) <= len(edges):
+        return ()
+    further = dict.fromkeys(name for fields in longer for name in fields[3:])
+    known = {name for _, fields in rows for name in fields[0:3:2]}
+    return tuple(further) if known.isdisjoint(further) else ()
+
+
+def _check_spaced_targets(place: str, rows: Sequence[Row], network: Network) -> None:
     nodes = set(network.nodes)
     targets_only = nodes - {edge.source for edge in network.edges}
     for number, fields in rows:
         for target in fields[2:]:
             if " " in target and target in targets_only and nodes.issuperset(target.split()):
                 raise InputError(
-                    f"{file.name}, line {number}: {quoted(target)} could be one target or several."
-                    " Put tabs between targets, and no space in this name if it is one"
+                    f"{place} {number}: {quoted(target)} could be one target or several. Put tabs"
+                    " between targets, and no space in this name if it is one"
                 )
-    return network
-
-
-def _fields(line: str) -> list[str]:
-    """Split at tabs, which lets names hold spaces, or else at what sets a sign apart."""
-    line = _COMMENT.sub(r"\1", line) if "#" in line else line
-    words = line.split()
-    if len(words) == 3 and words[1] in ("1", "-1") and not _PUNCTUATION.search(line):
-        return words
-    spaced = " ".join(words)
-    for separator in "\t;, ":
-        fields = split(spaced if separator == " " else line, separator)
-        filled = list(filter(None, fields))
-        if len(filled) > 2 and (_order(filled) or any(map(sign_of, filled[1:3]))):
-            return fields
-    if len(fields) == 1 and not spaced.startswith('"'):
-        return split(spaced.replace(";", ","), ",")
-    return fields
-
-
-def _order(fields: list[str]) -> list[int] | None:
-    """Where a header puts the source, the sign and the target. None if this is no header."""
-    places = [_HEADINGS.get(field.lower()) for field in fields]
-    return [places.index(i) for i in range(3)] if {0, 1, 2} <= set(places) else None
-
-
-def read_edges(place: str, rows: Iterable[Row]) -> Network:
-    """Build a network from rows of text. `place` and a row's number say where a fault is."""
-    lines: dict[Edge, int] = {}
-    nodes = set()
-    for number, fields in _in_order(rows):
-        try:
-            if len(fields) == 1:
-                nodes.add(valid_name(fields[0]))
-                continue
-            if len(fields) == 2:
-                found = quoted(" ".join(fields))
-                raise InputError(f"expected a source, a sign and a target, and found {found}")
-            sign = sign_of(fields[1])
-            if sign is None:
-                raise InputError(
-                    f"{quoted(fields[1])} is not a sign. Write a source, then 1, -1, activates or"
-                    " inhibits, then the targets"
-                )
-            for target in fields[2:]:
-                if len(fields) > 3 and _is_stray(target) and not _is_stray(fields[0]):
-                    raise InputError(
-                        f"{quoted(target)} stands among the targets. Write one source and one sign"
-                        " a line, and no further columns"
-                    )
-                lines.setdefault(Edge(valid_name(fields[0]), sign, valid_name(target)), number)
-        except InputError as error:
-            raise InputError(f"{place} {number}: {error}") from None
-    return _without_and_nodes(place, lines, nodes)
-
-
-def _is_stray(field: str) -> bool:
-    """Whether a field is more likely a second sign, a weight or a reference than a node."""
-    return bool(sign_of(field) or _NUMBER.fullmatch(field))
-
-
-def _in_order(rows: Iterable[Row]) -> Iterator[Row]:
-    """Each row's source, sign and targets. Under a header, they are the columns that it names."""
-    order = None
-    for number, fields in rows:
-        filled = list(filter(None, fields))
-        if len(filled) > 2 and not sign_of(filled[1]) and (header := _order(fields)):
-            order = header
-        elif order and len(filled) > 1 and len(fields) > max(order):
-            yield number, [fields[index] for index in order]
-        elif filled:
-            yield number, filled
-
-
-def _without_and_nodes(place: str, lines: dict[Edge, int], nodes: set[str]) -> Network:
-    """Turn each AND node into edges from its inputs to its targets, and a declared gate."""
-    inputs: dict[str, set[Input]] = {}
-    used = {edge.source for edge in lines}
-    for (source, sign, target), number in lines.items():
-        if AND_NODE.fullmatch(target):
-            if AND_NODE.fullmatch(source):
-                cause = f"the AND node {source} feeds another. Give its inputs to {target}"
-                raise InputError(f"{place} {number}: {cause}")
-            if target not in used:
-                raise InputError(f"{place} {number}: the AND node {target} has no target")
-            inputs.setdefault(target, set()).add(Input(source, sign))
-    edges, gates = [], []
-    for edge, number in lines.items():
-        if edge.source in inputs:
-            group = sorted(inputs[edge.source])
-            edges += [Edge(source, sign * edge.sign, edge.target) for source, sign in group]
-            # NOT (a AND b) is NOT a OR NOT b, for which the edges are enough.
-            if edge.sign > 0 and is_gate(edge.target, group):
-                gates.append(Gate(edge.target, tuple(group)))
-        elif AND_NODE.fullmatch(edge.source):
-            raise InputError(f"{place} {number}: the AND node {edge.source} has no input")
-        elif edge.target not in inputs:
-            edges.append(edge)
-    lone = tuple(node for node in nodes if not AND_NODE.fullmatch(node))
-    return Network(tuple(edges), lone, tuple(gates))
-
-
-def is_gate(target: str, inputs: Iterable[Input]) -> bool:
-    """Whether the AND of these inputs is more than an edge and could be a candidate."""
-    sources = [source for source, _ in inputs]
-    return len(set(sources)) == len(sources) > 1 and target not in sources
 
 
 def write_sif(network: Network, path: FilePath) -> None:
-    """Write an edge a line, each declared gate as an `andN` node, and then the lone nodes."""
+    """Write an edge a line, each declared gate as an `andN` node, and then the lone nodes.
+
+    SIF has no place for costs, so a network with costs gets a header and a column `cost`.
+    """
     for node in filter(AND_NODE.fullmatch, network.nodes):
         raise InputError(f"SIF cannot hold a node named {node}: it would be read as an AND gate")
     with atomic(path) as file:
@@ -168,8 +173,11 @@ def write_sif(network: Network, path: FilePath) -> None:
 
 
 def _lines(network: Network) -> Iterator[str]:
-    for source, sign, target in network.edges:
-        yield f"{_field(source)}\t{sign}\t{_field(target)}"
+    if network.costs:
+        yield "source\tsign\ttarget\tcost"
+    for edge in network.edges:
+        cost = f"\t{network.cost(edge):f}" if network.costs else ""
+        yield f"{_field(edge.source)}\t{edge.sign}\t{_field(edge.target)}{cost}"
     for number, gate in enumerate(network.gates, 1):
         for source, sign in gate.inputs:
             yield f"{_field(source)}\t{sign}\tand{number}"

@@ -5,22 +5,49 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from logicfit.errors import InputError
 from logicfit.formats.common.numbers import MISSING, plain, to_decimal
 from logicfit.formats.midas import Cells, Midas, Record
-from logicfit.messages import count, listing
+from logicfit.messages import count, listing, quoted
+from logicfit.values.dataset import Dataset
 
-Time: TypeAlias = Decimal | float | str | None
+Time: TypeAlias = Decimal | float | str | Iterable[Decimal | float | str] | None
+"""A time, several as a list or as text such as `30,180`, or `all` for each after 0."""
+
+Wanted: TypeAlias = tuple[Decimal, ...] | Literal["all"]
+"""Times in order. Empty where none was given."""
 
 
-def read_time(time: Time) -> Decimal | None:
-    """The time that a user asks for, as a number."""
-    try:
-        return None if time is None else to_decimal(time)
-    except InputError as error:
-        raise InputError(f"the time {error}") from None
+def read_times(time: Time) -> Wanted:
+    """The times that a user asks for. Beside others, time 0 is left to the `rest` option."""
+    if time is None:
+        return ()
+    if isinstance(time, str) and time.strip().lower() == "all":
+        return "all"
+    given = time.split(",") if isinstance(time, str) else time
+    times = set()
+    for one in given if isinstance(given, Iterable) else [given]:
+        try:
+            if (number := to_decimal(one)) is None:
+                raise InputError(f"{quoted(one)} is not a number")
+        except InputError as error:
+            raise InputError(f"the time {error}. Give a time, a list as 30,180, or all") from None
+        times.add(plain(number))
+    return tuple(sorted(filter(None, times) if len(times) > 1 else times))
+
+
+def times_of(dataset: Dataset) -> tuple[Decimal, ...]:
+    """A data set's times, whether it has one or several. Empty if they are not known."""
+    return dataset.setup.times or (() if dataset.time is None else (dataset.time,))
+
+
+def check_times(dataset: Dataset, wanted: Wanted) -> None:
+    """Refuse to take a data set for one of other times."""
+    times = times_of(dataset)
+    if wanted != "all" and wanted and times and wanted != times:
+        raise InputError(f"the data set is of time {listing(times)}, not {listing(wanted)}")
 
 
 class Timetable:
@@ -35,29 +62,29 @@ class Timetable:
         self._times = midas.times(records)
         self.known = _distinct(self._times.values())
 
-    def choose(self, wanted: Decimal | None) -> Decimal | None:
-        """The time to fit: the wanted one, or else the only one after 0."""
+    def choose(self, wanted: Wanted) -> tuple[Decimal, ...]:
+        """The times to fit: those wanted, or else the only one after 0. Empty if there are none."""
         name = self._midas.table.name
-        if not self.known:
-            if wanted is not None and not self._records[0].times:
-                raise InputError(f"{name}: there is no time column (DA:), so leave the time out")
-            return None
-        if wanted is None:
-            later = [time for time in self.known if time > 0] or self.known
+        later = tuple(time for time in self.known if time > 0) or tuple(self.known[-1:])
+        if wanted == "all":
+            return later
+        if not wanted:
             if len(later) > 1:
                 raise InputError(
-                    f"{name}: there are several times: {listing(later, 40)}. Give one of them as"
-                    " TIME, after the data file"
+                    f"{name}: there are several times: {listing(later, 40)}. After the data file,"
+                    f" give as TIME one of them, a list such as {later[0]},{later[1]}, or all"
                 )
-            return later[0]
-        if wanted not in self.known:
-            raise InputError(f"{name}: there is no time {wanted}: it has {listing(self.known, 40)}")
-        return plain(wanted)
+            return later
+        if not self._records[0].times:
+            raise InputError(f"{name}: there is no time column (DA:), so leave the time out")
+        for time in wanted:
+            if time not in self.known:
+                known = listing(self.known, 40) or "none"
+                raise InputError(f"{name}: there is no time {time}: it has {known}")
+        return wanted
 
-    def at(self, time: Decimal | None) -> list[Record]:
+    def at(self, time: Decimal) -> list[Record]:
         """The records measured at a time, without their values of other times."""
-        if time is None:
-            return list(self._records)
         masks = {cells: [t == time for t in some] for cells, some in self._times.items()}
         whole = {cells for cells, mask in masks.items() if all(mask)}
         partial = {cells for cells, mask in masks.items() if any(mask)} - whole

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 import os
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple, TypeAlias
@@ -10,6 +11,9 @@ from typing import BinaryIO, NamedTuple, TypeAlias
 from logicfit.errors import InputError
 
 FilePath: TypeAlias = str | os.PathLike[str]
+
+ENCODINGS = ["utf_16", "utf_8", "cp1252"]
+"""A text file is read in the first of these that it is valid in. UTF-16 needs its BOM."""
 
 
 class File(NamedTuple):
@@ -47,12 +51,19 @@ def load(path: FilePath, megabytes: int, lines: int) -> File:
 
 
 def read_lines(source: FilePath | File) -> Iterator[str]:
-    """The lines of a UTF-8 file, one at a time, whatever their ends."""
-    with io.TextIOWrapper(open_bytes(source), encoding="utf-8-sig") as text:
-        try:
-            yield from text
-        except UnicodeDecodeError:
-            raise InputError(
-                f'{name_of(source)}: the file is not UTF-8 text. Save it as UTF-8 ("CSV UTF-8" in'
-                " a spreadsheet)"
-            ) from None
+    """The lines of a text file, one at a time, whatever their ends."""
+    with open_bytes(source) as file:
+        content = file.read()
+    # ASCII leaves nothing to decide, and the library would slow the start of every command.
+    encoding = "utf_8" if content.isascii() else _encoding(name_of(source), content)
+    return io.TextIOWrapper(io.BytesIO(content), encoding.replace("utf_8", "utf_8_sig"))
+
+
+def _encoding(name: str, content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    # The library's own ranking is for prose, and takes Greek letters in names for Windows-1252.
+    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf)
+    if not matches:
+        raise InputError(f"{name}: the file is not text in UTF-8, UTF-16 or Windows-1252")
+    return min((match.encoding for match in matches), key=ENCODINGS.index)

@@ -1,17 +1,18 @@
-"""The one reader of tables: delimited text, workbooks and data frames become rows of text."""
+"""The one reader of tables, for delimited text, workbooks and frames, and the writer of CSV."""
 
 from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from os import PathLike
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, TypeGuard
 
 from logicfit.errors import InputError
 from logicfit.formats.common.reading import File, FilePath, name_of, read_lines
+from logicfit.formats.common.writing import atomic
 from logicfit.messages import count, listing
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -20,7 +21,7 @@ MAX_TITLE_LINES = 100
 Row: TypeAlias = tuple[int, list[str]]
 """A line number, from 1, and that line's cells."""
 
-_UNTIDY = re.compile(r"[\s']")
+_UNCLEAN = re.compile(r"[\s']")
 _KEPT_AS_TEXT = re.compile(r"'+[=+\-@]")
 
 
@@ -52,46 +53,80 @@ class Table:
         """An error that points at one of the rows."""
         return InputError(f"{self.name}, {'line' if self.separator else 'row'} {line}: {cause}")
 
+    def line_of(self, line: int, header: str) -> int:
+        """The line of a row's cell, which is the row's own unless the table was rearranged."""
+        return line
+
 
 TableSource: TypeAlias = FilePath | File | Frame | Table
 
 
-def read_table(source: TableSource, marker: str = r"\S", expected: str = "a name") -> Table:
+Marker: TypeAlias = Callable[[Sequence[str]], int]
+"""How much a row looks like the header. 0 if it is not the header."""
+
+
+def is_table(source: object) -> TypeGuard[TableSource]:
+    """Whether `read_table` takes this, as against a list of values."""
+    return isinstance(source, str | PathLike | File | Table) or hasattr(source, "columns")
+
+
+def heading(cell: str) -> str:
+    """A column's heading without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", cell.casefold())
+
+
+def matching(pattern: str) -> Marker:
+    """The marker that counts the cells in which a regular expression is found, in either case."""
+    search = re.compile(pattern, re.IGNORECASE).search
+    return lambda cells: sum(search(cell) is not None for cell in cells)
+
+
+def read_table(
+    source: TableSource, marker: str | Marker = r"\S", expected: str = "a name"
+) -> Table:
     """Open a CSV or TSV file, a workbook or a data frame.
 
     Args:
-        marker: A regular expression that is found, in either case, in some cell of the header.
-            The lines above the first such line are a title.
+        marker: Tells the header, or is a regular expression for `matching`. The lines above the
+            header are a title.
         expected: The marker in words, for the message when no line has it.
     """
     if isinstance(source, Table):
         return source
     if not isinstance(source, str | PathLike | File):
         return _read_frame(source)
-    name, pattern = name_of(source), re.compile(marker, re.IGNORECASE)
+    name, marker = name_of(source), matching(marker) if isinstance(marker, str) else marker
     if name.lower().endswith(WORKBOOKS):
-        table = _read_workbook(source, pattern)
+        table = _read_workbook(source, marker)
     else:
-        table = _read_text(name, read_lines(source), pattern)
+        table = _read_text(name, read_lines(source), marker)
     if table is None:
         raise InputError(f"{name}: found no header, which is a row with {expected}")
     return table
 
 
+def write_rows(header: Sequence[str], rows: Iterable[Sequence[object]], path: FilePath) -> None:
+    """Write a table as CSV."""
+    with atomic(path) as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(header)
+        writer.writerows(rows)
+
+
 def split(line: str, separator: str) -> list[str]:
-    """The tidy cells of one line. Empty if the line cannot be split."""
+    """The stripped cells of one line. Empty if the line cannot be split."""
     try:
-        return _tidy(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+        return _clean(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
     except csv.Error:
         return []
 
 
-def _read_text(name: str, lines: Iterator[str], marker: re.Pattern[str]) -> Table | None:
+def _read_text(name: str, lines: Iterator[str], marker: Marker) -> Table | None:
     for number, line in enumerate(islice(lines, MAX_TITLE_LINES), 1):
         splits = {separator: split(line, separator) for separator in ",\t;|"}
         if all(len(cells) == 1 for cells in splits.values()):
             splits[" "] = split(line, " ")
-        scores = {s: (_marked(cells, marker), len(cells)) for s, cells in splits.items()}
+        scores = {s: (marker(cells), len(cells)) for s, cells in splits.items()}
         separator = max(scores, key=scores.__getitem__)
         if scores[separator][0] and line.strip(",\t;| \n"):
             rows = _parse(name, lines, separator, number)
@@ -113,13 +148,13 @@ def _parse(name: str, lines: Iterator[str], separator: str, skipped: int) -> Ite
         raise InputError(f"{name}, line {line}: {error}. Is a quote left open?") from None
 
 
-def _read_workbook(source: FilePath | File, marker: re.Pattern[str]) -> Table | None:
+def _read_workbook(source: FilePath | File, marker: Marker) -> Table | None:
     from logicfit.formats.common.workbook import read_sheets
 
     tables = {}
     for sheet, rows in read_sheets(source).items():
         for _, cells in islice(rows, MAX_TITLE_LINES):
-            if _marked(_tidy(cells), marker):
+            if marker(_clean(cells)):
                 tables[sheet] = _table(name_of(source), cells, rows)
                 break
     if len(tables) > 1:
@@ -154,11 +189,7 @@ def _frame_text(value: object) -> str:
     return "" if text in ("nan", "None", "<NA>") and not isinstance(value, str) else text
 
 
-def _marked(cells: Iterable[str], marker: re.Pattern[str]) -> int:
-    return sum(marker.search(cell) is not None for cell in cells)
-
-
-def _tidy(cells: Sequence[str]) -> list[str]:
+def _clean(cells: Sequence[str]) -> list[str]:
     """Strip the cells, and undo the quote that keeps a name as text in a spreadsheet."""
     stripped = list(map(str.strip, cells))
     if "'" in "".join(stripped):
@@ -169,15 +200,15 @@ def _tidy(cells: Sequence[str]) -> list[str]:
 def _table(
     name: str, header: list[str], rows: Iterable[Row], separator: str | None = None
 ) -> Table:
-    header = _tidy(header) if separator is None else header
+    header = _clean(header) if separator is None else header
     while header and not header[-1]:
         header.pop()
     width = len(header)
 
     def even_rows() -> Iterator[Row]:
         for line, cells in rows:
-            if _UNTIDY.search("".join(cells)):
-                cells = _tidy(cells)
+            if _UNCLEAN.search("".join(cells)):
+                cells = _clean(cells)
             # Files that were joined end to end repeat their header.
             if not any(cells) or (separator and cells == header):
                 continue

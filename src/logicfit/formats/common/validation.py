@@ -10,6 +10,7 @@ from logicfit.formats.common.numbers import to_decimal
 from logicfit.messages import nearest, quoted
 from logicfit.values.dataset import Condition, Dataset, Setup
 from logicfit.values.network import Edge, Network
+from logicfit.values.treatments import Treatment
 
 MAX_NAME_LENGTH = 500
 
@@ -42,19 +43,39 @@ def valid_network(network: Network) -> Network:
     return network
 
 
+def valid_setup(given: Setup) -> Setup:
+    """The setup in tuples and Decimals, if it has no name twice and its times are in order."""
+    treatments = tuple(
+        Treatment(valid_name(name), *((t,) if isinstance(t, str) else tuple(t) for t in targets))
+        for name, *targets in given.treatments
+    )
+    lists = tuple(given.stimuli), tuple(given.inhibitors), tuple(given.readouts)
+    roles = zip(("stimulus", "inhibitor", "readout"), lists, strict=True)
+    for role, names in *roles, ("treatment", tuple(one.name for one in treatments)):
+        for name, uses in Counter(names).items():
+            if uses > 1:
+                raise InputError(f"the setup has the {role} {name} {uses} times")
+    times = tuple(time for time in map(to_decimal, given.times) if time is not None)
+    if len(times) == 1 or len(set(times)) != len(given.times) or list(times) != sorted(times):
+        raise InputError("the setup's times must be two or more different numbers, in order")
+    return Setup(*lists, treatments=treatments, times=times)
+
+
 def valid_dataset(dataset: Dataset, network: Network) -> Dataset:
     """The data set in tuples, ints and Decimals, if it suits the network."""
-    given = dataset.setup
-    setup = Setup(tuple(given.stimuli), tuple(given.inhibitors), tuple(given.readouts))
+    setup = valid_setup(dataset.setup)
     nodes = set(network.nodes)
-    roles = {"stimulus": setup.stimuli, "inhibitor": setup.inhibitors, "readout": setup.readouts}
+    roles = {
+        "stimulus": setup.stimulated,
+        "inhibitor": setup.inhibited,
+        "activated node": setup.activated,
+        "readout": setup.readouts,
+    }
     for role, names in roles.items():
-        for name, times in Counter(names).items():
+        for name in names:
             if name not in nodes:
                 near = nearest(str(name), nodes)
                 raise InputError(f"the network has no node for the {role} {name}{near}")
-            if times > 1:
-                raise InputError(f"the setup has the {role} {name} {times} times")
     if len(dataset.conditions) != len(dataset.values):
         raise InputError(
             f"the data set has {len(dataset.conditions)} conditions for {len(dataset.values)} rows"
@@ -75,7 +96,8 @@ def valid_dataset(dataset: Dataset, network: Network) -> Dataset:
             values.append(tuple(map(_valid_value, row)))
         except InputError as error:
             raise InputError(f"the data set, row {number}: {error}") from None
-    return Dataset(setup, tuple(conditions), tuple(values), to_decimal(dataset.time))
+    steps = tuple(map(int, dataset.steps))
+    return Dataset(setup, tuple(conditions), tuple(values), to_decimal(dataset.time), steps)
 
 
 def _valid_value(value: object) -> Decimal | None:

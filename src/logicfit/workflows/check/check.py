@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
@@ -17,9 +16,12 @@ from logicfit.formats.inputs import (
     Time,
     read_inputs,
 )
+from logicfit.formats.reach import idle_cues, unreached
+from logicfit.formats.times import times_of
 from logicfit.messages import count, listing
 from logicfit.problem.problem import Problem, compile_problem
 from logicfit.problem.settings import ProblemKeywords, split_settings
+from logicfit.values.treatments import EFFECTS
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,16 +44,12 @@ class Overview:
     @cached_property
     def unreached(self) -> tuple[str, ...]:
         """The readouts to which the network has no path from a stimulus."""
-        setup = self.inputs.dataset.setup
-        reached = _reach(setup.stimuli, self._arcs())
-        return tuple(name for name in setup.readouts if name not in reached)
+        return unreached(self.inputs.network, self.inputs.dataset.setup)
 
     @cached_property
     def idle(self) -> tuple[str, ...]:
         """The cues from which the network has no path to a readout."""
-        setup = self.inputs.dataset.setup
-        reaching = _reach(setup.readouts, ((target, source) for source, target in self._arcs()))
-        return tuple(name for name in dict.fromkeys(setup.cues) if name not in reaching)
+        return idle_cues(self.inputs.network, self.inputs.dataset.setup)
 
     @property
     def least_error(self) -> int | Decimal:
@@ -76,11 +74,13 @@ class Overview:
             "stimuli": list(dataset.setup.stimuli),
             "inhibitors": list(dataset.setup.inhibitors),
             "readouts": list(dataset.setup.readouts),
+            "treatments": dataset.setup.as_json().get("treatments", []),
             "cell_line": inputs.cell_line,
             "time": None if dataset.time is None else str(dataset.time),
+            "times": list(map(str, times_of(dataset))),
             "rows": len(dataset.values),
             "rest_rows": inputs.rest_rows,
-            "conditions": len(self.problem.conditions),
+            "conditions": len(set(dataset.conditions)),
             "observations": dataset.observations,
             "nodes": len(self.problem.network.nodes),
             "edges": len(self.problem.network.edges),
@@ -112,20 +112,19 @@ class Overview:
     def __repr__(self) -> str:
         return f"Overview(candidates={self.candidates}, least_error={self.least_error})"
 
-    def _arcs(self) -> list[tuple[str, str]]:
-        stimuli = set(self.inputs.dataset.setup.stimuli)
-        return [(s, t) for s, _, t in self.inputs.network.edges if t not in stimuli]
-
     def _column_lines(self) -> list[str]:
         dataset = self.inputs.dataset
         setup, rows = dataset.setup, count(len(dataset.values), "row")
-        cues = [("stimulus", n) for n in setup.stimuli] + [
-            ("inhibitor", n) for n in setup.inhibitors
-        ]
+        cues = [("stimulus", name) for name in setup.stimuli]
+        cues += [("inhibitor", name) for name in setup.inhibitors]
+        cues += [("treatment", one.name) for one in setup.treatments]
         uses: dict[tuple[str, str], str] = {
             cue: f"applied in {sum(doses)} of {rows}"
             for cue, doses in zip(cues, zip(*dataset.conditions, strict=True), strict=True)
         }
+        for one in setup.treatments:
+            acts = (f"{e} {listing(getattr(one, e))}" for e in EFFECTS if getattr(one, e))
+            uses["treatment", one.name] += f": {'; '.join(acts)}"
         for name, values in zip(setup.readouts, zip(*dataset.values, strict=True), strict=True):
             uses["readout", name] = f"measured in {sum(v is not None for v in values)} of {rows}"
         table = [
@@ -141,12 +140,13 @@ class Overview:
 
     def _findings(self) -> dict[str, str]:
         inputs, dataset, settings = self.inputs, self.inputs.dataset, self.problem.settings
+        times = times_of(dataset)
         data = [
             *([f"cell line {inputs.cell_line}"] if inputs.cell_line else []),
-            *([] if dataset.time is None else [f"time {dataset.time}"]),
+            *([f"time{'s' * (len(times) > 1)} {listing(times, 40)}"] if times else []),
             count(len(dataset.values), "row")
             + (f" ({inputs.rest_rows:,} of time 0, as untreated)" if inputs.rest_rows else ""),
-            count(len(self.problem.conditions), "condition"),
+            count(len(set(dataset.conditions)), "condition"),
             count(dataset.observations, "observation"),
         ]
         before, after = (
@@ -187,16 +187,3 @@ def check(
     settings, reading = split_settings(keywords)
     inputs = read_inputs(network, data, time, **reading)
     return Overview(inputs, compile_problem(inputs.network, inputs.dataset, settings))
-
-
-def _reach(starts: Iterable[str], arcs: Iterable[tuple[str, str]]) -> set[str]:
-    successors: dict[str, set[str]] = {}
-    for source, target in arcs:
-        successors.setdefault(source, set()).add(target)
-    queue = list(starts)
-    reached = set(queue)
-    for node in queue:
-        fresh = successors.get(node, set()) - reached
-        reached |= fresh
-        queue += fresh
-    return reached

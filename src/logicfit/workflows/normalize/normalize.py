@@ -4,20 +4,26 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+import numpy as np
+
 from logicfit.errors import InputError
+from logicfit.formats.cell_lines import records_by_cell_line
 from logicfit.formats.common.cells import as_text
 from logicfit.formats.common.numbers import plain
 from logicfit.formats.common.reading import FilePath
-from logicfit.formats.common.table import WORKBOOKS, Row, Table, TableSource
+from logicfit.formats.common.table import WORKBOOKS, Row, Table, TableSource, write_rows
 from logicfit.formats.common.writing import refuse_overwriting
-from logicfit.formats.midas import Midas, Record, read_midas, write_rows
-from logicfit.formats.midas_columns import split_header
+from logicfit.formats.datasets import is_half_throughout
+from logicfit.formats.midas import Midas, Record, open_data, read_midas
+from logicfit.formats.midas_columns import Naming
 from logicfit.formats.networks import NetworkSource, read_network
-from logicfit.workflows.normalize.scheme import Scheme, Tally, normalized_values
+from logicfit.formats.treatments import TreatmentSource, read_treatments
+from logicfit.messages import listing
+from logicfit.workflows.normalize.scheme import Scheme, Tally, signed_changes, without_decreases
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,7 +50,8 @@ def normalize(
     data: TableSource,
     out: FilePath | None = None,
     *,
-    baseline: str = "time",
+    scale: str = "raw",
+    baseline: str | None = None,
     ec50: float = 0.5,
     hill: float = 2,
     ec50_noise: float = 0,
@@ -53,35 +60,66 @@ def normalize(
     negative: str = "zero",
     network: NetworkSource | None = None,
     ignore: Iterable[str] = (),
+    treatments: TreatmentSource | None = None,
 ) -> Normalized:
-    """Turn raw MIDAS data into changes between 0 and 1, each cell line by itself.
+    """Turn MIDAS or tidy data into changes between 0 and 1, each cell line by itself.
 
     Args:
         out: A CSV file to write the table to.
+        scale: What the values are: "raw" intensities, "fold" changes, log fold changes ("log2",
+            "ln", "log10"), changes between -1 and 1 ("signed"), or changes between 0 and 1 with
+            0.5 for none ("cnorode").
         baseline: "time" compares a value with its condition at time 0, and "control" with the
-            unstimulated rows of the same time and inhibitors.
+            unstimulated rows of the same time and inhibitors. By default, "time" for raw values,
+            and none for the other scales, which are changes already.
         ec50: The relative change that gives 0.5.
         hill: How steeply the result rises around `ec50`.
         ec50_noise: A value at this fraction of its readout's largest has its result halved.
         detection: Raw values below this are missing.
         saturation: Raw values above this are missing.
-        negative: What becomes of a decrease: "zero", "abs" or "keep".
+        negative: What becomes of a decrease: "zero", "abs", "keep", or "fall", for which a
+            readout that mainly decreases is 1 at its baseline and falls towards 0.
         network: Shows which treatments that end in `i`, such as Gli, are stimuli all the same.
         ignore: Columns to leave out.
+        treatments: Shows which treatments are stimuli, and which are matched like inhibitors.
     """
-    scheme = Scheme(baseline, ec50, hill, ec50_noise, detection, saturation, negative)
+    baseline = "time" if baseline is None and scale == "raw" else baseline
+    scheme = Scheme(scale, baseline, ec50, hill, ec50_noise, detection, saturation, negative)
     if out is not None:
         if os.fspath(out).lower().endswith(WORKBOOKS):
             raise InputError(f"--out {out}: the table is written as CSV, so end the name in .csv")
-        refuse_overwriting([out], [data, network])
-    midas = read_midas(data, ignore=ignore)
-    stimuli = _stimuli(midas, () if network is None else read_network(network).nodes)
-    tally, rows = Tally(), list[Row]()
-    for records in midas.cell_lines().values():
-        values = normalized_values(midas, records, stimuli, scheme, tally).tolist()
-        rows += _rows(midas, records, values, from_time_zero=baseline == "time")
-    _check_raw(midas, tally, baseline)
-    notices = tally.notices(scheme) + midas.pooled(midas.records)
+        refuse_overwriting([out], [data, network, treatments])
+    naming = Naming(
+        nodes=() if network is None else frozenset(read_network(network).nodes),
+        treatments={
+            one.name: one for one in read_treatments(() if treatments is None else treatments)
+        },
+        ignore=frozenset([ignore] if isinstance(ignore, str) else ignore),
+    )
+    table = open_data(data, naming)
+    naming.demand("--ignore", naming.ignore, [table])
+    midas = read_midas(table, naming)
+    stimuli = {
+        index
+        for index, (_, role, name) in enumerate(midas.cues)
+        if role == "stimulus" or (role == "treatment" and naming.treatments[name].stimulates)
+    }
+    tally, groups = Tally(), list(records_by_cell_line(midas).values())
+    changes = [signed_changes(midas, records, stimuli, scheme, tally) for records in groups]
+    _check_scale(midas, tally, scheme)
+    # Whether a readout falls is settled once, so that its values mean the same in every cell line.
+    falling = (np.nansum(np.concatenate(changes), axis=0) < 0) & (negative == "fall")
+    at_rest = [str(int(falls)) for falls in falling] if baseline == "time" else None
+    rows: list[Row] = []
+    for records, some in zip(groups, changes, strict=True):
+        rows += _rows(midas, records, without_decreases(some, negative, falling).tolist(), at_rest)
+    notices = [*midas.notices, *tally.notices(scheme), *midas.pooled(midas.records)]
+    if fallen := [r.name for r, falls in zip(midas.readouts, falling, strict=True) if falls]:
+        notices.append(
+            f"taken to be on at the baseline, as they mainly decrease: {listing(fallen, 200)}"
+        )
+    if marks := [column.header for column in midas.columns if column.role == "placeholder"]:
+        notices.append(f"left out the columns that only mark controls: {listing(marks)}")
     inhibitors = [cue.header for i, cue in enumerate(midas.cues) if i not in stimuli]
     if baseline == "control" and inhibitors:
         notices.append(f"controls are matched on the inhibitors {', '.join(inhibitors)}")
@@ -101,24 +139,28 @@ def normalize(
     return result
 
 
-def _check_raw(midas: Midas, tally: Tally, baseline: str) -> None:
+def _check_scale(midas: Midas, tally: Tally, scheme: Scheme) -> None:
+    """Refuse data that gives no change, or whose baselines show that it is on another scale."""
     name = midas.table.name
-    if not tally.changes:
-        cause = "is after time 0" if baseline == "time" else "is under a stimulus"
+    if scheme.scale == "raw" and is_half_throughout(tally.baselines):
         raise InputError(
-            f"{name}: there is nothing to normalize: no value {cause}, has a baseline and lies"
-            " between --detection and --saturation"
+            f"{name}: every baseline is 0.5, as on CNORode's scale. Read that with --scale cnorode"
         )
-    if tally.zero_baseline == tally.changes:
-        raise InputError(f"{name}: every baseline is 0, so the data seems to be normalized already")
-
-
-def _stimuli(midas: Midas, nodes: Collection[str]) -> set[int]:
-    return {
-        index
-        for index, (header, role, name) in enumerate(midas.cues)
-        if role == "stimulus" or (split_header(header)[1] in nodes and name not in nodes)
-    }
+    if scheme.scale == "raw" and tally.baselines == {0}:
+        raise InputError(
+            f"{name}: every baseline is 0, so the data seems to be normalized already. If it is"
+            " log fold changes, add --scale log2. If it is changes between -1 and 1, add --scale"
+            " signed"
+        )
+    if not tally.changes:
+        cause = {
+            "time": " is after time 0, has a baseline and",
+            "control": " is under a stimulus, has a baseline and",
+        }
+        raise InputError(
+            f"{name}: there is nothing to normalize: no value{cause.get(scheme.baseline or '', '')}"
+            " lies between --detection and --saturation"
+        )
 
 
 def _labels(midas: Midas) -> list[int]:
@@ -146,9 +188,13 @@ def _header(midas: Midas) -> tuple[str, ...]:
 
 
 def _rows(
-    midas: Midas, records: Sequence[Record], values: list[list[float]], *, from_time_zero: bool
+    midas: Midas, records: Sequence[Record], values: list[list[float]], at_rest: list[str] | None
 ) -> Iterator[Row]:
-    """One cell line's rows, under the line numbers of the raw ones."""
+    """One cell line's rows, under the line numbers of the raw ones.
+
+    Args:
+        at_rest: The values for a condition that has no row at time 0, if it is to get one.
+    """
     order, labels = _cue_order(midas), [(i, midas.others[i]) for i in _labels(midas)]
     doses = {c: tuple(_text(some[i]) for i in order) for c, some in midas.doses(records).items()}
     times = {cells: list(map(_text, some)) for cells, some in midas.times(records).items()}
@@ -156,13 +202,13 @@ def _rows(
     for record, row in zip(records, values, strict=True):
         condition = doses[record.doses]
         marks = [record.others[i] or ("0" if column.name else "") for i, column in labels]
-        if from_time_zero and condition not in started:
+        if at_rest and condition not in started:
             # CellNOptR wants each condition at time 0, where the change is 0 by definition.
             started.add(condition)
             line = [
                 m if c.role == "cell line" else "" for m, (_, c) in zip(marks, labels, strict=True)
             ]
-            yield record.line, [*line, *condition, *["0"] * (2 * len(row))]
+            yield record.line, [*line, *condition, *["0"] * len(row), *at_rest]
         cells = ["NA" if math.isnan(value) else f"{value or 0:.15g}" for value in row]
         yield record.line, [*marks, *condition, *times[record.times], *cells]
 
