@@ -93,7 +93,7 @@ def test_an_attempt_that_runs_out_of_budget_loses_and_repeats_nothing(monkeypatc
         ({"fit": -0.1}, "fit must be"),
         ({"fit": "nan"}, "fit must be"),
         ({"factor": 0}, "factor must be"),
-        ({"size": 1.5}, "size must be"),
+        ({"size": -1}, "size must be"),
         ({"time_limit": float("nan")}, "time-limit must be"),
         ({"threads": 0}, "threads must be"),
         ({"discretization": "up"}, "one of round"),

@@ -6,8 +6,9 @@ import argparse
 from dataclasses import fields
 from typing import Any
 
+from logicfit.compiling.formulation import CHOICES
 from logicfit.problem.settings import COMPRESSIONS, DISCRETIZATIONS, Settings
-from logicfit.workflows.learn.learn import DEFAULT_BACKEND
+from logicfit.solving.plugins import DEFAULT_BACKEND
 
 
 def add_problem_options(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +38,7 @@ def add_problem_options(parser: argparse.ArgumentParser) -> None:
         "--connected",
         action=argparse.BooleanOptionalAction,
         default=Settings.connected,
-        help="only models in which every node in use has a rule (default: on)",
+        help="only models with no loose ends (default: on)",
     )
     group.add_argument(
         "--compress",
@@ -50,6 +51,35 @@ def add_problem_options(parser: argparse.ArgumentParser) -> None:
         dest="presolve",
         action="store_false",
         help="solve without folding constants and merging states",
+    )
+    group.add_argument(
+        "--delay",
+        metavar="N",
+        type=int,
+        default=Settings.delay,
+        help="in a time course, the most times that an input may lag by (default: %(default)s)",
+    )
+    group.add_argument(
+        "--formulation",
+        metavar="KEY=VALUE",
+        type=_assignment,
+        action="append",
+        help=f"how the problem is put to the solver: {', '.join(CHOICES)} (repeatable)",
+    )
+    group = parser.add_argument_group("knowledge and objectives")
+    for name, who in ("require", "every"), ("forbid", "no"):
+        group.add_argument(
+            f"--{name}",
+            metavar="X",
+            action="append",
+            help=f"{who} model has this edge ('A->B', 'A-|B') or gate ('B<-A+!C') (repeatable)",
+        )
+    group.add_argument("--max-size", metavar="N", help="no model is larger than this")
+    group.add_argument(
+        "--penalty",
+        metavar="P",
+        default=Settings.penalty,
+        help="the squared error that each input must save (default: %(default)s)",
     )
 
 
@@ -65,14 +95,16 @@ def add_tolerance_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--fit-abs", metavar="N", default=Settings.fit_abs, help="more error, in its own units"
     )
-    group.add_argument("--size", metavar="N", type=int, default=Settings.size, help="more size")
+    group.add_argument("--size", metavar="N", default=Settings.size, help="more size")
 
 
 def settings_keywords(args: argparse.Namespace) -> dict[str, Any]:
     """Those of the two sets above that the command has, as keywords of `Settings` or `learn`."""
-    return {
-        field.name: getattr(args, field.name) for field in fields(Settings) if field.name in args
-    }
+    values = ((field.name, getattr(args, field.name, None)) for field in fields(Settings))
+    given = {name: value for name, value in values if value is not None}
+    if "formulation" in given:
+        given["formulation"] = dict(given["formulation"])
+    return given
 
 
 def add_backend_options(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,9 @@ It proves nothing and never steers the solver. Conditions are independent, so tw
 below a node, with the node all on and all off, give what switching it on costs in each condition.
 The node then takes the best rule for those costs. A node that nothing uses has no costs, and takes
 a random rule for its targets to try. To leave a local optimum, a node is given a random rule and
-its neighbours adapt; the change is undone if the error has risen.
+its neighbours adapt; the change is undone if the objective has risen.
+
+A delayed input would tie the times of a condition to each other, so gates with one are not tried.
 """
 
 from __future__ import annotations
@@ -16,9 +18,11 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from logicfit.family.layout import lay_out
-from logicfit.problem.problem import Problem
-from logicfit.values.bits import unpack
+from logicfit.problem.checking import model_of
+from logicfit.problem.connectedness import trim
+from logicfit.problem.problem import Node, Problem
+from logicfit.problem.redundancy import irredundant
+from logicfit.values.bits import pack, unpack
 from logicfit.values.model import Gate, any_fires
 
 _MOST_GATES = 256
@@ -31,7 +35,6 @@ def climb(problem: Problem, seed: int, start: Callable[[], int]) -> Iterator[int
     `start` gives the best selection known from anywhere. A new one replaces the climb's own.
     """
     random, climber = Random(seed), _Climber(problem)
-    layout = lay_out(problem.candidates, problem.dataset.setup.readouts)
     known = own = None
     while True:
         if (best := start()) not in (known, own):
@@ -43,7 +46,7 @@ def climb(problem: Problem, seed: int, start: Callable[[], int]) -> Iterator[int
         for node in climber.worst(random):
             climber.kick(node, random)
             yield None
-        yield (own := layout.trim(sum(1 << number for rule in climber.rules for number in rule)))
+        yield (own := climber.selection())
 
 
 class _Climber:
@@ -52,18 +55,28 @@ class _Climber:
         self.numbers = {node.name: number for number, node in enumerate(self.nodes)}
         self.rules: list[list[int]] = [[] for _ in self.nodes]
         self.users: list[set[int]] = [set() for _ in self.nodes]
-        self.vectors = {node.name: node.forced or 0 for node in self.nodes}
+        self.vectors = {node.name: node.surely_on for node in self.nodes}
         self._undo: list[tuple[int, list[int]]] = []
         unit = problem.costs.factor
+        # A slight charge for size settles ties. Like the weights, it is in units of the factor.
+        self._charge = float(problem.price / unit + problem.size_unit / 1000)
+        self._gates_tried = [self._permitted(node) for node in self.nodes]
         self.weights = {
             n: np.array([w / unit for w in ws]) for n, ws in problem.costs.weights.items()
         }
 
     def adopt(self, selection: int) -> None:
+        """Go on from another model, unless it has a delayed input."""
+        if any(one.delay for one in chain(*(g.inputs for g in model_of(self.problem, selection)))):
+            return
         for number in range(len(self.nodes)):
             self._set(number, [])
         for number, node in enumerate(self.nodes):
             self._set(number, [gate for gate in node.gates.values() if selection >> gate & 1])
+
+    def selection(self) -> int:
+        """The present model, trimmed."""
+        return trim(self.problem, sum(1 << number for rule in self.rules for number in rule))
 
     def worst(self, random: Random) -> list[int]:
         """Some readouts, each as likely as it is far from its best possible error."""
@@ -75,7 +88,7 @@ class _Climber:
         while self.nodes[path[-1]].inputs and (len(path) < 2 or random.random() < 0.7):
             path.append(random.choice(self.nodes[path[-1]].inputs)[0])
         self._undo.clear()
-        before = sum(map(self._error, self.weights))
+        before = self._objective()
         for target, source in pairwise(path):
             node = self.nodes[target]
             using = sum(1 << at for at, (other, _) in enumerate(node.inputs) if other == source)
@@ -87,7 +100,7 @@ class _Climber:
         others = {user for node in path for user in self.users[node]}.difference(path)
         for neighbour in [*path[::-1], *others, *path[::-1]]:
             self.improve(neighbour, random)
-        if sum(map(self._error, self.weights)) > before + 1e-9:
+        if self._objective() > before + 1e-9:
             for changed, rule in self._undo[::-1]:
                 self._set(changed, rule)
 
@@ -99,17 +112,14 @@ class _Climber:
         if not costs.any():
             if not node.readout:
                 small = gates[: len(node.inputs) * random.randint(1, 2)]
-                drawn = _antichain(random.choices(small, k=random.randint(1, 2)))
+                drawn = irredundant(random.choices(small, k=random.randint(1, 2)))
                 self._set(number, [node.gates[inputs] for inputs in drawn])
             return
         false = np.array([self._flags(self.nodes[s].name) == (sign < 0) for s, sign in node.inputs])
         has = np.array([list(unpack(inputs, len(node.inputs))) for inputs in gates], dtype=float)
         fires = (has @ false == 0).astype(float)
-        # A slight charge for size settles ties.
-        charges = has.sum(axis=1) * 1e-3
-        now = costs @ self._flags(node.name) + 1e-3 * sum(
-            len(g.inputs) for g in self._gates(number)
-        )
+        charges = np.array([self._charged([node.gates[inputs]]) for inputs in gates])
+        now = costs @ self._flags(node.name) + self._charged(self.rules[number])
         chosen: list[int] = []
         total = 0.0
         while (gains := fires @ costs + charges).min() < 0:
@@ -119,8 +129,8 @@ class _Climber:
             chosen.append(gates[best])
             total += gains[best]
             costs = costs * (1 - fires[best])
-        if total < now and (chosen or not self.problem.settings.connected):
-            self._set(number, [node.gates[inputs] for inputs in _antichain(chosen)])
+        if total < now and (chosen or not self._needs_gate(number)):
+            self._set(number, [node.gates[inputs] for inputs in irredundant(chosen)])
 
     def _usable(self, number: int, below: dict[int, None]) -> list[int]:
         """The gates to try. A source below the node would close a cycle."""
@@ -128,18 +138,36 @@ class _Climber:
         barred = sum(
             1 << at
             for at, (source, _) in enumerate(node.inputs)
-            if source in below or (self.problem.settings.connected and not self._driven(source))
+            if source in below or (self._needs_gate(source) and not self.rules[source])
         )
-        return list(islice((inputs for inputs in node.gates if not inputs & barred), _MOST_GATES))
+        gates = (inputs for inputs in self._gates_tried[number] if not inputs & barred)
+        return list(islice(gates, _MOST_GATES))
+
+    def _permitted(self, node: Node) -> list[int]:
+        """A node's gates that are not forbidden and have no delayed input."""
+        forbidden = self.problem.knowledge.forbidden
+        delayed = pack(self.nodes[source].memory is not None for source, _ in node.inputs)
+        return [g for g, n in node.gates.items() if not (g & delayed or forbidden >> n & 1)]
+
+    def _objective(self) -> float:
+        """The error and any penalty, less a constant."""
+        error = sum(map(self._error, self.weights))
+        if not self.problem.price:
+            return error
+        return error + self._charge * self.problem.size(self.selection())
+
+    def _charged(self, gates: list[int]) -> float:
+        return self._charge * sum(self.problem.sizes[gate] for gate in gates)
 
     def _error(self, readout: int) -> float:
         return float(self.weights[readout] @ self._flags(self.nodes[readout].name))
 
     def _costs(self, number: int, below: dict[int, None]) -> NDArray[np.float64]:
         """What it costs, in each condition, to have the node on and not off."""
-        costs = np.zeros(len(self.problem.conditions))
-        before = self.vectors[self.nodes[number].name]
-        for sign, vector in (1, self.nodes[number].allowed), (-1, 0):
+        costs = np.zeros(self.problem.plate.width)
+        own = self.nodes[number]
+        before = self.vectors[own.name]
+        for sign, vector in (1, own.allowed), (-1, own.activated):
             self._spread(below, vector)
             for node in below.keys() & self.weights.keys():
                 costs += sign * self.weights[node] * self._flags(self.nodes[node].name)
@@ -175,17 +203,15 @@ class _Climber:
             self._spread(self._below(number), self._vector(number))
 
     def _vector(self, number: int) -> int:
-        return any_fires(self._gates(number), self.vectors, 0, self.nodes[number].allowed)
+        node = self.nodes[number]
+        return any_fires(self._gates(number), self.vectors, 0, node.allowed) | node.activated
 
     def _gates(self, number: int) -> list[Gate]:
         return [self.problem.candidates[gate] for gate in self.rules[number]]
 
-    def _driven(self, number: int) -> bool:
-        return bool(self.rules[number]) or self.nodes[number].forced is not None
+    def _needs_gate(self, number: int) -> bool:
+        """Whether a node can be in use only if it has a gate."""
+        return self.problem.settings.connected and not self.nodes[number].is_source
 
     def _flags(self, name: str) -> NDArray[np.uint8]:
-        return np.frombuffer(unpack(self.vectors[name], len(self.problem.conditions)), np.uint8)
-
-
-def _antichain(gates: list[int]) -> set[int]:
-    return {gate for gate in gates if not any(gate & other == other != gate for other in gates)}
+        return np.frombuffer(unpack(self.vectors[name], self.problem.plate.width), np.uint8)

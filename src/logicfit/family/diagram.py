@@ -47,7 +47,10 @@ class Diagram:
                     into[options] += weight * head * tails[vertex]
 
     def selections(self, size: int, skip: int = 0) -> Iterator[list[int]]:
-        """The models of one size after the first `skip`, in batches, ordered by `path_key`."""
+        """The models of one size after the first `skip`, in batches.
+
+        They are ordered by the rule of each layer in turn, with the idle rules last.
+        """
         tails = self._tails([size])
         endings: dict[tuple[int, int], list[int]] = {}
 
@@ -102,12 +105,6 @@ class Diagram:
             after = tails[-1]
             tails.append([sum([len(o.rules) * after[to] for o, to in arcs]) for arcs in layer])
         return tails[::-1]
-
-
-def path_key(layout: Layout, selection: int) -> list[tuple[bool, int]]:
-    """The sort key by which a diagram lists its models."""
-    idle = selection ^ layout.trim(selection)
-    return [(bool(idle & owned), selection & owned) for owned in layout.owned]
 
 
 def diagram_of(layout: Layout, selections: Iterable[int], size: int) -> Diagram:

@@ -1,44 +1,38 @@
 """From one model of a group to all of them, with no solver.
 
-A group fixes the vector of every node that has a path to a readout. Each node's rule can then be
-chosen by itself, but for three ties: the total size, which nodes are in use, and cycles. A vertex
-of the group's diagram remembers just enough of those to let the later nodes choose.
+A group fixes the vector of every node, so whether a rule suits a node does not depend on the other
+nodes' rules. The choices are linked only by the total size, by connectedness and by acyclicity.
+We build a frontier-based decision diagram over them: the nodes choose in turn, and all partial
+choices that leave the same `Frontier` share a vertex. docs/formulation.md has a worked example.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import count
 from typing import NamedTuple
 
-from logicfit.family.diagram import Diagram, Layer, Options
+from logicfit.family.diagram import Diagram, Layer
+from logicfit.family.frontier import Frontier, Move, paths_after, upstream_after
 from logicfit.family.layout import lay_out
-from logicfit.family.rules import Demand, Rules
+from logicfit.family.moves import choosers, refuse_too_many
+from logicfit.problem.connectedness import feedback_links
+from logicfit.problem.knowledge import Has
 from logicfit.problem.problem import Problem
-from logicfit.solving.backend import Stopped
-from logicfit.values.bits import members
-
-MAX_CHOICES = 2_000_000
-"""The most rules of one node, or vertices of one layer, to hold for a group."""
 
 _MOST_KEPT = 500_000
 """How many vertices of finished diagrams to keep. Others are built again when asked for."""
 
 
-class _Move(NamedTuple):
-    """Rules that have the same effect on the ties. Sets of nodes are bits over layers."""
+class Group(NamedTuple):
+    """What the models of a group have in common, once they are trimmed.
 
-    extra: int  # size beyond the node's smallest rule
-    uses: int  # the nodes that this puts in use
-    behind: int  # its inputs among the nodes that it can be on a cycle with
-    owes: bool  # some node in use must use this one
-    bars: bool  # no node in use may use this one
-    options: Options
+    Attributes:
+        vectors: The vector of each node.
+        facts: Whether each of the problem's `knowledge.facts` is true.
+    """
 
-
-# The extra size so far; the nodes that owe a use; the barred ones; later nodes that are already in
-# use; and for each earlier node that depends on later ones, which those are.
-_Vertex = tuple[int, int, int, int, tuple[tuple[int, int], ...]]
+    vectors: tuple[int, ...]
+    facts: tuple[bool, ...]
 
 
 def keep_going() -> None:
@@ -50,157 +44,118 @@ class Expander:
 
     def __init__(self, problem: Problem) -> None:
         self.layout = layout = lay_out(problem.candidates, problem.dataset.setup.readouts)
-        self._connected = problem.settings.connected
         numbers = {node.name: number for number, node in enumerate(problem.nodes)}
-        self._numbers = [numbers[name] for name in layout.names[: len(layout.owned)]]
-        self._rules = [Rules(problem.nodes[number]) for number in self._numbers]
-        self._layers = (1 << len(layout.owned)) - 1
-        self._undriven = sum(
-            1 << at
-            for at, name in enumerate(layout.names)
-            if at >= len(layout.owned) and problem.nodes[numbers[name]].forced is None
-        )
-        # After each layer, the nodes that some later one could use.
-        self._awaited = [0] * len(layout.owned)
-        for at in range(len(layout.owned) - 1, 0, -1):
-            self._awaited[at - 1] = self._awaited[at] | layout.support(layout.owned[at])
-        self._demands: dict[tuple[int, ...], tuple[Demand, int]] = {}
-        self._moves: dict[tuple[int, Demand, bool, int], list[_Move]] = {}
-        self._kept: dict[tuple[tuple[int, ...], int], Diagram] = {}
+        order = [numbers[name] for name in layout.names[: len(layout.owned)]]
+        self._choosers = choosers(problem, order)
+        self._facts = problem.knowledge.facts
+        self._has_feedback = bool(feedback_links(problem))
+        # After each layer, the nodes that a later arc can start from.
+        self._readable = [0] * len(order)
+        for layer in range(len(order) - 1, 0, -1):
+            self._readable[layer - 1] = self._readable[layer] | self._choosers[layer].arc_sources
+        self._kept: dict[tuple[Group, int], Diagram] = {}
         self._room = _MOST_KEPT
 
-    def diagram(
-        self, vectors: tuple[int, ...], most: int, check: Callable[[], None] = keep_going
-    ) -> Diagram:
-        """The models, up to size `most`, in the group of a trimmed model with these vectors.
+    def diagram(self, group: Group, most: int, check: Callable[[], None] = keep_going) -> Diagram:
+        """The models of a group up to size `most`. It must have one.
 
         `check` is called often, and may raise to stop the work.
         """
-        if (vectors, most) in self._kept:
-            return self._kept[vectors, most]
-        demands = [self._demand(at, vectors, check) for at in range(len(self._rules))]
-        least = sum(size for _, size in demands)
+        if (group, most) in self._kept:
+            return self._kept[group, most]
+        facts: dict[int, list[tuple[int, bool]]] = {}
+        for fact, true in zip(self._facts, group.facts, strict=True):
+            if isinstance(fact, Has):
+                facts.setdefault(fact.node, []).append((fact.gates, true))
+        tasks = [one.task(group.vectors, facts.get(one.number, ()), check) for one in self._choosers]
+        least = sum(task.least for task in tasks)
         slack = most - least
-        moves = [self._moves_of(at, *demand, slack, check) for at, demand in enumerate(demands)]
-        vertices: dict[_Vertex, int] = {(0, 0, 0, 0, ()): 0}
-        layers = []
-        for at, (offered, usable) in enumerate(zip(moves, _usable(moves, slack), strict=True)):
-            layer, vertices = self._advance(at, vertices, offered, usable, check)
+        moves = [
+            one.moves(task, slack, check) for one, task in zip(self._choosers, tasks, strict=True)
+        ]
+        frontiers, layers = [Frontier()], []
+        for at, usable in enumerate(_usable(moves)):
+            layer, frontiers = self._advance(at, frontiers, moves[at], slack, usable, check)
             layers.append(layer)
-        diagram = Diagram(_without_dead_ends(layers), [least + extra for extra, *_ in vertices])
+        diagram = Diagram(_without_dead_ends(layers), [least + end.extra for end in frontiers])
         if self._room > 0:
             self._room -= sum(map(len, diagram.layers))
-            self._kept[vectors, most] = diagram
+            self._kept[group, most] = diagram
         return diagram
-
-    def _demand(
-        self, at: int, vectors: Sequence[int], check: Callable[[], None]
-    ) -> tuple[Demand, int]:
-        """What a node's rule must meet, and the least size that does."""
-        rules, wanted = self._rules[at], vectors[self._numbers[at]]
-        key = (at, wanted, *[vectors[source] for source, _ in rules.node.inputs])
-        if key not in self._demands:
-            demand = rules.demand(vectors, wanted)
-            least = next(n for n in count() if next(rules.within(demand, n, check), None))
-            self._demands[key] = demand, least
-        return self._demands[key]
-
-    def _moves_of(
-        self, at: int, demand: Demand, least: int, slack: int, check: Callable[[], None]
-    ) -> list[_Move]:
-        rules = self._rules[at]
-        moves = self._grouped(at, demand, False, least, slack, check)
-        if least or rules.node.readout or self._connected or not slack:
-            return moves
-        # The group has this node at 0, which it also is, once trimmed, under any unused rule.
-        return sorted(
-            moves + self._grouped(at, Demand(rules.every), True, 0, slack, check),
-            key=lambda move: move.extra,
-        )
-
-    def _grouped(
-        self, at: int, demand: Demand, idle: bool, least: int, slack: int, check: Callable[[], None]
-    ) -> list[_Move]:
-        if (key := (at, demand, idle, slack)) in self._moves:
-            return self._moves[key]
-        layout, rules = self.layout, self._rules[at]
-        first = next(members(layout.owned[at]))
-        tracked = self._layers if self._connected else self._layers & ~layout.readouts
-        groups: dict[tuple[int, int, int, bool, bool], list[int]] = {}
-        for number, (size, gates) in enumerate(rules.within(demand, least + slack, check)):
-            _refuse_too_many(number)
-            support = layout.support(gates << first)
-            if (idle and not gates) or (self._connected and support & self._undriven):
-                continue
-            owes = bool(gates) and not idle and not rules.node.readout
-            bars = idle or (self._connected and not gates)
-            ties = size - least, 0 if idle else support & tracked, support & layout.loops[at]
-            groups.setdefault((*ties, owes, bars), []).append(gates << first)
-        moves = [_Move(*ties, Options(tuple(groups[ties]), idle)) for ties in sorted(groups)]
-        self._moves[key] = moves
-        return moves
 
     def _advance(
         self,
         at: int,
-        vertices: dict[_Vertex, int],
-        moves: Sequence[_Move],
-        usable: Sequence[int],
+        frontiers: Sequence[Frontier],
+        moves: Sequence[Move],
+        slack: int,
+        usable_with: _Usable,
         check: Callable[[], None],
-    ) -> tuple[Layer, dict[_Vertex, int]]:
-        """One layer's arcs, and the vertices that they lead to."""
-        bit, awaited = 1 << at, self._awaited[at]
-        later, slack = -2 * bit, len(usable) - 1
-        following: dict[_Vertex, int] = {}
+    ) -> tuple[Layer, list[Frontier]]:
+        """Let one node choose. Returns its layer's arcs, and the frontiers that they lead to."""
+        node, later = 1 << at, -2 << at
+        vertices: dict[Frontier, int] = {}
         layer = []
-        for (spent, owing, barred, in_use, depending), number in vertices.items():
-            if number % 256 == 255:
+        for vertex, before in enumerate(frontiers):
+            if vertex % 256 == 255:
                 check()
-                _refuse_too_many(len(following))
+                refuse_too_many(len(vertices))
+            in_use = before.used & node
             arcs = []
-            for extra, uses, behind, owes, bars, options in moves:
-                if spent + extra > slack:
+            for effect, options in moves:
+                if (extra := before.extra + effect.extra) > slack:
                     break
-                if uses & barred or (bars and in_use & bit):
+                if effect.uses & before.refusing or (in_use and effect.refuses_users):
                     continue
-                still_owing = owing & ~uses | (bit if owes and not in_use & bit else 0)
-                if still_owing & ~(wanted := usable[slack - spent - extra]):
+                unused = before.unused & ~effect.uses
+                if effect.needs_user and not in_use:
+                    unused |= node
+                if unused & ~(usable := usable_with[slack - extra]):
                     continue
-                depends = depending
-                if depending or behind & later:
-                    ahead = behind & later
-                    for node, nodes in depending:
-                        if behind & node:
-                            ahead |= nodes
-                    if ahead & bit:
+                upstream, paths = before.upstream, before.paths
+                if upstream or effect.arcs & later:
+                    changed = upstream_after(upstream, node, effect.arcs, self._readable[at])
+                    if changed is None:
                         continue
-                    joined = [(n, ns ^ bit | ahead if ns & bit else ns) for n, ns in depending]
-                    depends = tuple(
-                        (n, ns) for n, ns in [*joined, (bit, ahead)] if ns and n & awaited
-                    )
-                still_barred = (barred | bit if bars else barred) & wanted
-                vertex = spent + extra, still_owing, still_barred, (in_use | uses) & later, depends
-                arcs.append((options, following.setdefault(vertex, len(following))))
+                    upstream = changed
+                if self._has_feedback:
+                    if (missing := paths_after(before, node, effect, usable)) is None:
+                        continue
+                    paths = missing
+                refusing = (before.refusing | node * effect.refuses_users) & usable
+                used = (before.used | effect.uses) & later
+                after = Frontier(extra, unused, refusing, used, upstream, paths)
+                arcs.append((options, vertices.setdefault(after, len(vertices))))
             layer.append(arcs)
-        return layer, following
+        return layer, list(vertices)
 
 
-def _usable(moves: Sequence[Sequence[_Move]], slack: int) -> list[list[int]]:
-    """After each layer, for each slack left, the nodes that a later move could put in use."""
-    rows, row = [], [0] * (slack + 1)
+class _Usable(dict[int, int]):
+    """For each amount of slack, the nodes that the moves of some layers can put in use."""
+
+    def __init__(self, by_extra: dict[int, int]) -> None:
+        """`by_extra` has the nodes that the moves of each extra size put in use."""
+        self.by_extra = by_extra
+
+    def __missing__(self, slack: int) -> int:
+        nodes = 0
+        for extra, uses in self.by_extra.items():
+            if extra <= slack:
+                nodes |= uses
+        self[slack] = nodes
+        return nodes
+
+
+def _usable(moves: Sequence[Sequence[Move]]) -> list[_Usable]:
+    """For each layer, the nodes that the layers after it can put in use."""
+    rows = []
+    by_extra: dict[int, int] = {}
     for offered in reversed(moves):
-        rows.append(row)
-        row = row.copy()
-        for extra, uses, *_ in offered:
-            while extra <= slack and uses & ~row[extra]:
-                row[extra] |= uses
-                extra += 1
+        rows.append(_Usable(by_extra))
+        by_extra = by_extra.copy()
+        for effect, _ in offered:
+            by_extra[effect.extra] = by_extra.get(effect.extra, 0) | effect.uses
     return rows[::-1]
-
-
-def _refuse_too_many(choices: int) -> None:
-    if choices > MAX_CHOICES:
-        raise Stopped("max-choices")
 
 
 def _without_dead_ends(layers: list[Layer]) -> list[Layer]:

@@ -1,89 +1,104 @@
-"""When local search runs: only once it is clear that the solver may not finish."""
+"""When local search runs: only once it is clear that the solver may not finish.
+
+It shares nothing with the solver but the best model, which it reads. So it cannot steer the solver,
+and what it finds is never credited to the solver.
+"""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from math import inf
-from typing import NoReturn
+from threading import Event, Thread
+from typing import NamedTuple
 
-from logicfit.compiling.program import Program
-from logicfit.problem.lowering import TooLarge, lower, outline
+from logicfit.problem.checking import simulate, unmet
 from logicfit.problem.problem import Problem
-from logicfit.problem.wiring import Wiring
 from logicfit.solving.backend import Run
-from logicfit.solving.search import Search
 
+BRIEFLY = 0.5
 _SLICE = 0.04
-_BRIEFLY = 0.5
 _LONGEST = 10.0
-_LARGE = 500_000
-"""Clauses from which a solver's loading, which cannot be stopped, takes seconds."""
-_LOADING = 10
-"""About how many times longer that takes than the lowering did."""
-
-_FASTEST = 500_000
-"""The clauses a second that even a fast machine does not lower and load."""
 
 
-def lower_in_time(problem: Problem, run: Run) -> tuple[Program, bool]:
-    """The problem's program, and whether a solver could load it before the deadline."""
-    started = time.process_time()
-    try:
-        program = lower(problem, max(_LARGE, _FASTEST * _left(run)))
-    except TooLarge:
-        return outline(problem), False
-    loading = _LOADING * (time.process_time() - started)
-    return program, len(program.clauses) <= _LARGE or loading <= _left(run)
+class Found(NamedTuple):
+    """A model with its error and size, and who found it: `solver` or `local-search`."""
 
-
-def _left(run: Run) -> float:
-    return inf if (seconds := run.remaining) is None else seconds
+    selection: int
+    error: int
+    size: int
+    found_by: str
 
 
 class Fallback:
-    """Local search that hands its models to a search whose optimum is not proved."""
+    """Local search for one problem.
 
-    def __init__(self, search: Search, wiring: Wiring) -> None:
-        self.search, self.wiring = search, wiring
-        self._started = time.monotonic()
+    Attributes:
+        best: The best model that it has found, among those that meet the user's demands.
+    """
+
+    def __init__(self, problem: Problem, run: Run, start: Callable[[], int]) -> None:
+        """`start` gives the selection of the best model known, whoever found it."""
+        self._problem, self._run, self._start = problem, run, start
         self._steps = self._climb()
-        self._due = inf
-        if (seconds := search.run.remaining) is not None and seconds > _BRIEFLY:
-            self._due = self._started + seconds - min(seconds / 4, _LONGEST)
+        self.best: Found | None = None
 
-    def instead(self) -> NoReturn:
-        """Take all the time, and then raise `Stopped`."""
-        while True:
+    @contextmanager
+    def near_deadline(self, wanted: Callable[[], bool]) -> Iterator[None]:
+        """While the block runs, search in a thread for half of the time that is nearly the last."""
+        seconds = self._run.remaining
+        if seconds is None or seconds <= BRIEFLY:
+            yield
+            return
+        ended = Event()
+
+        def search() -> None:
+            pause = seconds - min(seconds / 4, _LONGEST)
+            while not ended.wait(pause) and wanted():
+                self._spend(_SLICE)
+                pause = _SLICE
+
+        thread = Thread(target=search, name="logicfit local search", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            thread.join()
+
+    def instead(self, until_deadline: bool) -> None:
+        """Take the solver's place, until the deadline or else for some seconds at most."""
+        left = inf if (remaining := self._run.remaining) is None else max(remaining, _SLICE)
+        end = time.monotonic() + (left if until_deadline else min(left, _LONGEST))
+        while time.monotonic() < end:
             self._spend(_SLICE)
-            self.search.run.check()
+            self._run.tick()
 
-    def meanwhile(self) -> None:
-        """Near the deadline, take half of the time spent waiting for the solver."""
-        if time.monotonic() >= self._due:
-            self._spend(min(_SLICE, self.search.run.remaining or 0))
-            self._due = time.monotonic() + _SLICE
-
-    def after(self, stopped: str) -> None:
-        """Take a moment where a long search was interrupted, or ended with nothing."""
-        wanted = stopped == "interrupt" or self.search.best is None
-        if wanted and time.monotonic() - self._started > _BRIEFLY:
-            # Ctrl-C may have struck inside the climb, so this is a new one.
-            self._steps = self._climb()
-            with suppress(KeyboardInterrupt):
-                self._spend(_BRIEFLY)
+    def briefly(self) -> None:
+        """Take a moment, even past the deadline."""
+        # Ctrl-C may have struck inside the climb, so this is a new one.
+        self._steps = self._climb()
+        with suppress(KeyboardInterrupt):
+            self._spend(BRIEFLY)
 
     def _spend(self, seconds: float) -> None:
         end = time.monotonic() + seconds
-        while not self.search.proved and time.monotonic() < end:
-            if (selection := next(self._steps)) is not None:
-                self.search.note(self.wiring.solution(selection))
+        while time.monotonic() < end:
+            if (selection := next(self._steps, None)) is not None:
+                self._consider(selection)
+
+    def _consider(self, selection: int) -> None:
+        problem = self._problem
+        if not unmet(problem, selection):
+            error, size = problem.costs.error(simulate(problem, selection)), problem.size(selection)
+            best = self.best
+            if best is None or problem.rank(error, size) < problem.rank(best.error, best.size):
+                self.best = Found(selection, error, size, "local-search")
 
     def _climb(self) -> Iterator[int | None]:
+        # The empty model comes first, so that there is an answer however little time is left.
+        yield 0
         from logicfit.family.climbing import climb
 
-        def best() -> int:
-            return self.wiring.selection(self.search.best or frozenset())
-
-        yield from climb(self.wiring.problem, self.search.run.seed, best)
+        yield from climb(self._problem, self._run.seed, self._start)

@@ -2,38 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from logicfit.family.buckets import Bucket, sizer
-from logicfit.family.diagram import path_key
-from logicfit.family.expansion import Expander, keep_going
+from logicfit.family.buckets import Bucket
+from logicfit.family.diagram import Diagram
+from logicfit.family.expansion import Expander, Group, keep_going
+from logicfit.problem.checking import simulate
+from logicfit.problem.connectedness import trim
 from logicfit.problem.problem import Problem
-from logicfit.problem.wiring import simulate
 
 
 class _Expanded(NamedTuple):
+    """A group's trimmed model, the size that it is expanded up to, and its models of each size."""
+
     representative: int
     most: int
     counts: dict[int, int]
 
 
 class Groups:
-    """The groups found so far, each with its number of models of each size up to `most`."""
+    """The groups found so far, each with its models up to the size `most`. Sizes are in units.
+
+    Attributes:
+        models: How many models they hold.
+        answers: How many of the solver's answers they were made from.
+    """
 
     def __init__(self, problem: Problem, most: int) -> None:
         self.problem, self.most = problem, most
-        self.expander = Expander(problem)
-        self.models = 0
-        self._size = sizer(problem.candidates)
-        self._expanded: dict[tuple[int, ...], _Expanded] = {}
-        self._listed: dict[tuple[int, ...], list[int]] = {}
+        self.models = self.answers = 0
+        self._expander = Expander(problem)
+        self._expanded: dict[Group, _Expanded] = {}
+        self._listed: dict[Group, list[int]] = {}
 
     @property
-    def representatives(self) -> tuple[int, ...]:
-        """A trimmed model of each expanded group."""
-        return tuple(group.representative for group in self._expanded.values())
+    def representatives(self) -> dict[int, dict[int, int]]:
+        """A trimmed model of each expanded group, with the group's number of models by size."""
+        return {group.representative: group.counts for group in self._expanded.values()}
 
     def expand(
         self, selection: int, check: Callable[[], None] = keep_going, enough: int = 0
@@ -42,43 +49,70 @@ class Groups:
 
         Where its smaller models alone bring the total past `enough`, the larger are left out.
         """
-        trimmed, vectors = self._locate(selection)
-        if vectors in self._expanded:
+        trimmed, group = self._locate(selection)
+        if group in self._expanded:
             return
-        least = self._size(trimmed)
-        most = min(least + 3, self.most) if enough else self.most
+        least, step = self.problem.size(trimmed), min(self.problem.sizes, default=1)
+        most = min(least + 3 * step, self.most) if enough else self.most
         while True:
-            counts = self.expander.diagram(vectors, most, check).counts()
+            counts = self._expander.diagram(group, most, check).counts()
             if most == self.most or self.models + sum(counts.values()) > enough:
                 break
-            most = min(most + max(1, (most - least) // 8), self.most)
-        self._expanded[vectors] = _Expanded(trimmed, most, counts)
-        self.models += sum(counts.values())
+            most = min(most + max(step, (most - least) // 8), self.most)
+        self._keep(group, _Expanded(trimmed, most, counts))
+
+    def restore(self, selection: int, counts: Mapping[int, int]) -> None:
+        """Add a group whose counts are known. Its diagram is built only when it is needed."""
+        trimmed, group = self._locate(selection)
+        self._keep(group, _Expanded(trimmed, self.most, dict(counts)))
 
     def add(self, selection: int) -> None:
         """Add one model alone."""
         self._listed.setdefault(self._locate(selection)[1], []).append(selection)
         self.models += 1
+        self.answers += 1
 
     def buckets(self) -> list[Bucket]:
-        """The models by error, then size, then group: the same order whatever found them."""
+        """The models from the optimum down, then by group: the same order whatever found them."""
         problem, ranked = self.problem, []
-        for vectors in {*self._expanded, *self._listed}:
-            error, mse = problem.reported(problem.costs.error(vectors)), problem.mse(vectors)
-            if group := self._expanded.get(vectors):
-                source = partial(self.expander.diagram, vectors, group.most)
-                for size, models in group.counts.items():
-                    ranked.append(
-                        ((error, size, vectors), Bucket(error, mse, size, models, source))
-                    )
-            by_size: dict[int, list[int]] = {}
-            key = partial(path_key, self.expander.layout)
-            for selection in sorted(self._listed.get(vectors, ()), key=key):
-                by_size.setdefault(self._size(selection), []).append(selection)
-            for size, some in by_size.items():
-                ranked.append(((error, size, vectors), Bucket(error, mse, size, len(some), some)))
+        for group in {*self._expanded, *self._listed}:
+            error = problem.costs.error(group.vectors)
+            scores = problem.reported(error), problem.mse(group.vectors)
+            like = self._expanded[group].representative if group in self._expanded else None
+            for size, models, source in self._parts(group):
+                units = None if problem.size_unit == 1 else size
+                bucket = Bucket(
+                    *scores, problem.reported_size(size), models, source, units=units, like=like
+                )
+                ranked.append(((problem.rank(error, size), group), bucket))
         return [bucket for _, bucket in sorted(ranked, key=lambda pair: pair[0])]
 
-    def _locate(self, selection: int) -> tuple[int, tuple[int, ...]]:
-        trimmed = self.expander.layout.trim(selection)
-        return trimmed, simulate(self.problem, trimmed)
+    def _parts(self, group: Group) -> Iterator[tuple[int, int, list[int] | partial[Diagram]]]:
+        """For each size in a group, the number of models and the source of a bucket."""
+        if expanded := self._expanded.get(group):
+            build = partial(self._expander.diagram, group, expanded.most)
+            yield from ((size, models, build) for size, models in expanded.counts.items())
+        by_size: dict[int, list[int]] = {}
+        for selection in sorted(self._listed.get(group, ()), key=self._path_key):
+            by_size.setdefault(self.problem.size(selection), []).append(selection)
+        yield from ((size, len(some), some) for size, some in by_size.items())
+
+    def _path_key(self, selection: int) -> list[tuple[bool, int]]:
+        """The key that sorts models as their diagram would list them."""
+        idle = selection ^ self._trimmed(selection)
+        return [(bool(idle & owned), selection & owned) for owned in self._expander.layout.owned]
+
+    def _keep(self, group: Group, expanded: _Expanded) -> None:
+        self._expanded[group] = expanded
+        self.models += sum(expanded.counts.values())
+        self.answers += 1
+
+    def _trimmed(self, selection: int) -> int:
+        return selection if self.problem.settings.connected else trim(self.problem, selection)
+
+    def _locate(self, selection: int) -> tuple[int, Group]:
+        """A model once it is trimmed, and its group."""
+        trimmed = self._trimmed(selection)
+        vectors = simulate(self.problem, trimmed)
+        facts = tuple(fact.holds(trimmed, vectors) for fact in self.problem.knowledge.facts)
+        return trimmed, Group(vectors, facts)

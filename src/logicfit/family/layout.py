@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from logicfit.values.bits import members
 from logicfit.values.graphs import strong_components
+from logicfit.values.memories import split_source
 from logicfit.values.model import Gate
 
 
@@ -17,15 +18,13 @@ class Layout:
     Attributes:
         names: The targets of the candidates, one for each *layer*, then the other inputs.
         owned: For each layer, the selection of its node's candidates.
-        sources: For each candidate, its inputs' nodes as bits.
-        loops: For each layer, the nodes that it can be on a cycle with, as bits.
+        sources: For each candidate, the nodes that it reads, with or without a delay, as bits.
         readouts: The readouts, as bits.
     """
 
     names: tuple[str, ...]
     owned: tuple[int, ...]
     sources: tuple[int, ...]
-    loops: tuple[int, ...]
     readouts: int
 
     def support(self, selection: int) -> int:
@@ -34,17 +33,6 @@ class Layout:
         for number in members(selection):
             used |= self.sources[number]
         return used
-
-    def trim(self, selection: int) -> int:
-        """The selected gates that have a path to a readout."""
-        kept, seen, fresh = 0, 0, self.readouts
-        layers = (1 << len(self.owned)) - 1
-        while fresh := fresh & layers & ~seen:
-            seen |= fresh
-            gates = sum(self.owned[layer] for layer in members(fresh)) & selection
-            kept |= gates
-            fresh = self.support(gates)
-        return kept
 
 
 def lay_out(candidates: Sequence[Gate], readouts: Iterable[str]) -> Layout:
@@ -56,19 +44,20 @@ def lay_out(candidates: Sequence[Gate], readouts: Iterable[str]) -> Layout:
     for number, (target, offered) in enumerate(candidates):
         inputs[numbers[target]].update(dict(offered))
         owned[numbers[target]] |= 1 << number
-    feeding = [sorted(numbers[name] for name in names if name in numbers) for names in inputs]
+    node_of = {source: split_source(source)[0] for source in set().union(*inputs)}
+    feeding = [
+        sorted({numbers.get(node_of[source], target) for source in sources} - {target})
+        for target, sources in enumerate(inputs)
+    ]
     components = strong_components(feeding)
     order = _order(feeding, components)
-    names = (*(targets[node] for node in order), *sorted(set().union(*inputs) - numbers.keys()))
+    names = (*(targets[node] for node in order), *sorted(node_of.values() - numbers.keys()))
     bit = {name: 1 << position for position, name in enumerate(names)}
-    loops: dict[int, int] = {}
-    for component in components:
-        loops |= dict.fromkeys(component, sum(bit[targets[node]] for node in component))
+    source_bit = {source: bit[node] for source, node in node_of.items()}
     return Layout(
         names,
         tuple(owned[node] for node in order),
-        tuple(sum(map(bit.__getitem__, dict(gate.inputs))) for gate in candidates),
-        tuple(loops[node] for node in order),
+        tuple(sum(set(map(source_bit.__getitem__, dict(gate.inputs)))) for gate in candidates),
         sum(bit.get(name, 0) for name in readouts),
     )
 

@@ -14,7 +14,8 @@ from math import prod
 from typing import NamedTuple
 
 from logicfit.compiling.program import Builder
-from logicfit.problem.problem import Node, just_below
+from logicfit.problem.nodes import Node
+from logicfit.problem.redundancy import just_below
 from logicfit.values.bits import members
 
 
@@ -35,36 +36,30 @@ class Alike(NamedTuple):
 class Covers(dict[int, int]):
     """The cover's variable for each set of one node's inputs, made on first use."""
 
-    def __init__(self, builder: Builder, node: Node) -> None:
+    def __init__(self, builder: Builder, node: Node, rules: str = "auto") -> None:
+        """`rules` is the choice of that name in the `Formulation`."""
         self.builder, self.node = builder, node
+        signs = Counter(source for source, _ in node.inputs).values()
+        self.entries = prod(count + 1 for count in signs)
         # Where `length` leaves far fewer gates than the table has entries, most are never made.
-        entries = prod(signs + 1 for signs in Counter(source for source, _ in node.inputs).values())
-        self.whole = entries <= 4 * len(node.gates)
+        self.whole = self.entries <= 4 * len(node.gates) if rules == "auto" else rules == "covers"
 
     def __missing__(self, inputs: int) -> int:
         gates = self.node.gates
         if self.whole:
             below = [inputs ^ 1 << at for at in members(inputs) if inputs != 1 << at]
         else:
-            below = just_below(self.node, inputs)
+            below = just_below(gates, inputs)
         literals = [self[smaller] for smaller in below]
         if inputs in gates:
             literals.append(gates[inputs] + 1)
         self[inputs] = self.builder.any_of(literals)
         return self[inputs]
 
-    def forbid_redundancy(self) -> None:
-        """No gate has a chosen one inside it. Through the covers that takes a clause per input."""
-        self.builder.clauses += [
-            (-number - 1, -self[smaller])
-            for inputs, number in self.node.gates.items()
-            for smaller in just_below(self.node, inputs)
-        ]
-
     def clauses_for(self, alike: Alike) -> int:
         """About how many clauses `tie` makes."""
-        each = 2 << len(alike.open) if self.whole else 4 * len(self.node.gates)
-        return min(each, 8 * len(self.node.gates)) * len(alike.conditions)
+        each = 2 * min(1 << len(alike.open), self.entries)
+        return (each if self.whole else 4 * len(self.node.gates)) * len(alike.conditions)
 
     def tie(self, alike: Alike, states: list[int], sources: Sequence[list[int]]) -> None:
         """Make each state equal the rule. `sources` has each open input's variables."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import decimal
 from collections.abc import Sequence
 from decimal import Decimal
+from fractions import Fraction
 
 Column = Sequence[Decimal | None]
 
@@ -37,3 +38,10 @@ def discretize(column: Column, method: str, factor: int) -> list[int | None]:
     times = Decimal(factor)
     with decimal.localcontext(EXACT, rounding=_ROUNDING[method]):
         return [None if v is None else int((v * times).to_integral_value()) for v in column]
+
+
+def written(number: int | Fraction) -> int | Decimal:
+    """A number that has finitely many decimal places, with all of them."""
+    if number.denominator == 1:
+        return number.numerator
+    return EXACT.divide(Decimal(number.numerator), Decimal(number.denominator))

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
-from math import gcd, inf
 
-from logicfit.compiling.program import Arc, Builder, Program, Sum
+from logicfit.compiling.cnf import formulated
+from logicfit.compiling.formulation import Formulation
+from logicfit.compiling.program import Bound, Builder, Program
 from logicfit.errors import InputError
-from logicfit.problem import presolve
+from logicfit.problem import acyclicity, connectedness, presolve, redundancy
 from logicfit.problem.covers import Alike, Covers
+from logicfit.problem.knowledge import Fact, Has
+from logicfit.problem.nodes import Link, Node
+from logicfit.problem.objectives import objectives_of
 from logicfit.problem.presolve import OFF, ON
-from logicfit.problem.problem import Node, Problem
+from logicfit.problem.problem import Problem
 from logicfit.problem.wiring import Wiring
 from logicfit.values.bits import members
 
@@ -19,35 +24,91 @@ MAX_CLAUSES = 20_000_000
 _OPEN = 2
 
 
-class TooLarge(Exception):
-    """The program would have more clauses than its caller has time for."""
+def lower(problem: Problem, watch: Callable[[int], None] = lambda clauses: None) -> Program:
+    """The Program whose solutions are the problem's trimmed models, ranked as `Problem.rank` does.
 
+    Trimming keeps a model's error and does not add to its size. The shown variables are the states
+    and the facts that the user's demands speak of, so enumeration gives one model for each *group*:
+    the models that, once trimmed, agree on those.
 
-def lower(problem: Problem, most: float = inf) -> Program:
-    """The Program whose solutions are the problem's trimmed models, ranked by error, then size.
-
-    A model is *trimmed* if every gate has a path to a readout. Trimming keeps a model's error and
-    does not add to its size. The shown variables are the states, so enumeration gives one model
-    for each *group*: the models that, once trimmed, give every node the same vector.
+    Args:
+        watch: Called often with about how many clauses the program will have, or with 0 until
+            that is known. It may raise to stop the work.
 
     Raises:
         InputError: It would pass `MAX_CLAUSES`.
-        TooLarge: It would have more than about `most` clauses.
+    """
+    builder, formulation = (
+        Builder(len(problem.candidates)),
+        Formulation.of(problem.settings.formulation),
+    )
+    nodes, numbers = problem.nodes[: len(problem.network.nodes)], presolve.states(problem)
+    covers = [Covers(builder, node, formulation.rules) for node in nodes]
+    sorts = []
+    for node, own in zip(nodes, numbers, strict=False):
+        watch(0)
+        sorts.append(_sort_states(node, own, numbers))
+    clauses = _count_clauses(covers, sorts)
+    for node, cover in zip(nodes, covers, strict=True):
+        watch(clauses)
+        builder.clauses += redundancy.clauses(node.gates, cover.__getitem__)
+    uses = tuple(_inputs_used(builder, node) for node in problem.nodes)
+    _constrain_links(builder, problem, uses)
+
+    variables = _state_variables(builder, problem, covers, sorts, numbers)
+    for node, cover, states, alikes in zip(nodes, covers, variables, sorts, strict=False):
+        for alike in alikes:
+            if alike.open:
+                watch(clauses)
+                rows = [states, *(variables[node.inputs[at][0]] for at in alike.open)]
+                first, *sources = (list(map(row.__getitem__, alike.conditions)) for row in rows)
+                cover.tie(alike, first, sources)
+
+    return formulated(_finished(builder, problem, variables, uses), formulation)
+
+
+def lower_for_direct(problem: Problem) -> Program:
+    """The Program for a backend that encodes by itself what a model is and what it predicts.
+
+    It has the variables of the gates and the states, the objectives and the user's demands. The
+    shown variables are the gates, so enumeration lists every model.
     """
     builder = Builder(len(problem.candidates))
-    nodes, numbers = problem.nodes, presolve.states(problem)
-    covers = [Covers(builder, node) for node in nodes]
-    sorts = [_sort_states(node, own, numbers) for node, own in zip(nodes, numbers, strict=True)]
-    _refuse_too_large(covers, sorts, most)
-    for cover in covers:
-        cover.forbid_redundancy()
-    inputs_used = [_inputs_used(builder, node) for node in nodes]
-    uses = _uses(builder, problem, inputs_used)
-    _forbid_cycles(builder, problem, uses)
-    _connect(builder, problem, uses)
-
     variables = []
-    for cover, own, alikes in zip(covers, numbers, sorts, strict=True):
+    for own in presolve.states(problem):
+        table = {state: builder.variable() if state > ON else 0 for state in sorted(set(own))}
+        variables.append(tuple(map(table.__getitem__, own)))
+    uses = tuple(_inputs_used(builder, node) for node in problem.nodes)
+    program = _finished(builder, problem, tuple(variables), uses)
+    return replace(program, shown=tuple(range(1, len(problem.candidates) + 1)))
+
+
+def _finished(
+    builder: Builder,
+    problem: Problem,
+    variables: tuple[tuple[int, ...], ...],
+    uses: tuple[tuple[int, ...], ...],
+) -> Program:
+    """The program, once the objectives and the user's demands are added."""
+    objectives = objectives_of(problem, variables)
+    facts = {fact: _literal(builder, problem, fact, variables) for fact in problem.knowledge.facts}
+    wiring = Wiring(problem, variables, uses, facts, objectives)
+    _constrain_knowledge(builder, wiring)
+    states = variables[: len(problem.network.nodes)]
+    shown = sorted(set(map(abs, facts.values())).union(*states) - {0})
+    return builder.build((objectives.first, objectives.size), shown, wiring)
+
+
+def _state_variables(
+    builder: Builder,
+    problem: Problem,
+    covers: Sequence[Covers],
+    sorts: Sequence[Sequence[Alike]],
+    numbers: Sequence[Sequence[int]],
+) -> tuple[tuple[int, ...], ...]:
+    """For each node and each bit of its vector, the variable of its state, or 0 for a constant."""
+    variables = []
+    for cover, own, alikes in zip(covers, numbers, sorts, strict=False):
         # A state whose inputs are all constant is an entry of the truth table.
         table = {OFF: 0, ON: 0} | {
             own[condition]: builder.variable() if alike.open else cover[alike.true]
@@ -55,38 +116,13 @@ def lower(problem: Problem, most: float = inf) -> Program:
             for condition in alike.conditions
         }
         variables.append(tuple(map(table.__getitem__, own)))
-    for node, cover, states, alikes in zip(nodes, covers, variables, sorts, strict=True):
-        for alike in alikes:
-            if alike.open:
-                rows = [states, *(variables[node.inputs[at][0]] for at in alike.open)]
-                first, *sources = (list(map(row.__getitem__, alike.conditions)) for row in rows)
-                cover.tie(alike, first, sources)
-
-    return _ranked(builder, problem, variables, inputs_used)
-
-
-def outline(problem: Problem) -> Program:
-    """A Program that scores models as `lower`'s does. It costs little, and no solver can use it."""
-    builder = Builder(len(problem.candidates), clauses=[()])
-    variables = []
-    for own in presolve.states(problem):
-        table = {state: builder.variable() if state > ON else 0 for state in sorted(set(own))}
-        variables.append(tuple(map(table.__getitem__, own)))
-    return _ranked(builder, problem, variables, ())
-
-
-def _ranked(
-    builder: Builder,
-    problem: Problem,
-    variables: Sequence[tuple[int, ...]],
-    uses: Sequence[tuple[int, ...]],
-) -> Program:
-    error, base, unit = _error(problem, variables)
-    size = Sum(tuple((len(g.inputs), number) for number, g in enumerate(problem.candidates, 1)))
-    shown = sorted(set().union(*variables) - {0})
-    return builder.build(
-        (error, size), shown, Wiring(problem, tuple(variables), tuple(uses), base, unit)
-    )
+    any_of = cache(lambda earlier: builder.any_of(sorted(earlier)))
+    for node, own in zip(problem.nodes, numbers, strict=True):
+        if node.memory:
+            earlier = presolve.remembered(problem, variables[node.memory.node], node.memory.delay)
+            states = zip(own, earlier, strict=True)
+            variables.append(tuple(any_of(some) if state > ON else 0 for state, some in states))
+    return tuple(variables)
 
 
 def _sort_states(node: Node, own: Sequence[int], numbers: Sequence[Sequence[int]]) -> list[Alike]:
@@ -112,19 +148,17 @@ def _sort_states(node: Node, own: Sequence[int], numbers: Sequence[Sequence[int]
     ]
 
 
-def _refuse_too_large(
-    covers: Sequence[Covers], sorts: Sequence[Sequence[Alike]], most: float
-) -> None:
-    sizes = [sum(map(c.clauses_for, alikes)) for c, alikes in zip(covers, sorts, strict=True)]
-    if sum(sizes) > MAX_CLAUSES:
-        worst = covers[sizes.index(max(sizes))].node
+def _count_clauses(covers: Sequence[Covers], sorts: Sequence[Sequence[Alike]]) -> int:
+    """About how many clauses the states take. Past the limit, the problem is refused."""
+    counts = [sum(map(c.clauses_for, alikes)) for c, alikes in zip(covers, sorts, strict=True)]
+    if sum(counts) > MAX_CLAUSES:
+        worst = covers[counts.index(max(counts))].node
         raise InputError(
-            f"the problem needs about {sum(sizes):,} clauses, and the limit is {MAX_CLAUSES:,}."
+            f"the problem needs about {sum(counts):,} clauses, and the limit is {MAX_CLAUSES:,}."
             f" The most are for {worst.name}, which has {len(worst.inputs)} inputs. Use a small"
             " --length, a smaller network or fewer conditions"
         )
-    if sum(sizes) > most:
-        raise TooLarge
+    return sum(counts)
 
 
 def _inputs_used(builder: Builder, node: Node) -> tuple[int, ...]:
@@ -136,54 +170,39 @@ def _inputs_used(builder: Builder, node: Node) -> tuple[int, ...]:
     return tuple(map(builder.any_of, having))
 
 
-def _uses(
-    builder: Builder, problem: Problem, inputs_used: Sequence[Sequence[int]]
-) -> Callable[[int, int], int]:
-    """Makes the literal that is true where a source is an input of some gate on a target."""
+def _constrain_links(builder: Builder, problem: Problem, uses: Sequence[Sequence[int]]) -> None:
+    """Add the rules that speak of which node reads which."""
 
     @cache
-    def uses(source: int, target: int) -> int:
-        inputs = zip(problem.nodes[target].inputs, inputs_used[target], strict=True)
-        return builder.any_of([used for (other, _), used in inputs if other == source])
+    def any_used(target: int, inputs: int) -> int:
+        return builder.any_of([uses[target][at] for at in members(inputs)])
 
-    return uses
+    def in_use(link: Link) -> int:
+        return any_used(link.target, link.inputs)
 
-
-def _forbid_cycles(builder: Builder, problem: Problem, uses: Callable[[int, int], int]) -> None:
-    for component in problem.components:
-        inside = set(component)
-        for target in component:
-            for source in sorted(inside.intersection(dict(problem.nodes[target].inputs))):
-                builder.arcs.append(Arc(uses(source, target), source, target))
+    acyclicity.constrain(builder, problem.arcs, in_use)
+    connectedness.constrain(builder, problem, in_use)
 
 
-def _connect(builder: Builder, problem: Problem, uses: Callable[[int, int], int]) -> None:
-    """A node with a gate is a readout or in use. If `connected`, one in use has a gate too."""
-    targets: list[list[int]] = [[] for _ in problem.nodes]
-    for target, node in enumerate(problem.nodes):
-        for source in dict(node.inputs):
-            targets[source].append(target)
-    connected = problem.settings.connected
-    for source, node in enumerate(problem.nodes):
-        if node.forced is None and (connected or not node.readout):
-            driven = builder.any_of([number + 1 for number in node.gates.values()])
-            used = [uses(source, target) for target in targets[source]]
-            if connected:
-                builder.clauses += [(-use, driven) for use in used]
-            if not node.readout:
-                builder.clauses.append((-driven, *used))
+def _literal(
+    builder: Builder, problem: Problem, fact: Fact, variables: Sequence[Sequence[int]]
+) -> int:
+    if isinstance(fact, Has):
+        return builder.any_of([number + 1 for number in members(fact.gates)])
+    if variable := variables[fact.node][fact.position]:
+        return variable
+    false = builder.any_of([])
+    return -false if problem.nodes[fact.node].surely_on >> fact.position & 1 else false
 
 
-def _error(problem: Problem, variables: Sequence[Sequence[int]]) -> tuple[Sum, int, int]:
-    """The error as base + unit * sum. A state's weight is its conditions' total: noise cancels."""
-    costs = problem.costs
-    total, constant = Sum.of(
-        term
-        for number, weights in costs.weights.items()
-        for term in zip(weights, variables[number], strict=True)
-        if term[1]
-    )
-    common = gcd(*(weight for weight, _ in total.terms)) or 1
-    base = costs.error([node.forced or 0 for node in problem.nodes]) + costs.factor * constant
-    reduced = Sum(tuple((weight // common, literal) for weight, literal in total.terms))
-    return reduced, base, costs.factor * common
+def _constrain_knowledge(builder: Builder, wiring: Wiring) -> None:
+    knowledge = wiring.problem.knowledge
+    builder.clauses += [(-number - 1,) for number in members(knowledge.forbidden)]
+    for limit in knowledge.limits.values():
+        terms = [(weight, wiring.facts[fact]) for weight, fact in limit.terms]
+        if limit.is_clause:
+            builder.clauses.append(tuple(-one if weight > 0 else one for weight, one in terms))
+        else:
+            builder.at_most(terms, limit.most)
+    if knowledge.max_size is not None:
+        builder.bounds.append(Bound(wiring.objectives.size, knowledge.max_size))

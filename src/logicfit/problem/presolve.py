@@ -5,6 +5,9 @@ A *state* is a node in a set of conditions in which every model gives it the sam
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Iterable, Sequence
+
+from logicfit.problem.nodes import Node
 from logicfit.problem.problem import Problem
 from logicfit.values.bits import unpack
 
@@ -13,57 +16,81 @@ OFF, ON = 0, 1
 
 
 def states(problem: Problem) -> list[list[int]]:
-    """For each node and each condition, the number of the node's state."""
-    nodes, width = problem.nodes, len(problem.conditions)
-    if not problem.settings.presolve:
-        return [
-            [(at + 2) * allowed for at, allowed in enumerate(unpack(node.allowed, width))]
-            if node.forced is None
-            else list(unpack(node.forced, width))
-            for node in nodes
-        ]
-    open_ = [unpack(vector, width) for vector in can_be_on(problem)]
+    """For each node and each bit of its vector, the number of the node's state."""
+    nodes, width, merge = problem.nodes, problem.plate.width, problem.settings.presolve
+    possible = (
+        can_be_on(problem)
+        if merge
+        else [node.allowed if node.forced is None else node.forced for node in nodes]
+    )
+    undecided = [
+        unpack(vector & ~node.surely_on, width)
+        for node, vector in zip(nodes, possible, strict=True)
+    ]
+    constants = [unpack(node.surely_on, width) for node in nodes]
     numbers = [
-        [2 * flag for flag in flags] if node.forced is None else list(flags)
-        for node, flags in zip(nodes, open_, strict=True)
+        [(2 if merge else 2 + at) if flag else constant[at] for at, flag in enumerate(flags)]
+        for flags, constant in zip(undecided, constants, strict=True)
     ]
     # Merge states: conditions share one where each input of the node shares one. This keeps the
-    # family, by induction along any model's own order, since a model has no cycle. Inside a
-    # cyclic component, states start merged and are split until that holds.
-    for component in problem.components:
+    # family, by induction over time and along any model's own order, since a model has no cycle
+    # within one time. Inside a cyclic component, states start merged and are split until that
+    # holds, which is partition refinement.
+    for component in problem.components if merge else ():
         counts = dict.fromkeys(component, 0)
-        splitting = bool(nodes[component[0]].inputs)
+        splitting = bool(nodes[component[0]].reads)
         while splitting:
             splitting = False
             for number in component:
-                inputs = (numbers[source] for source, _ in nodes[number].inputs)
-                seen: dict[tuple[int, ...], int] = {}
+                seen: dict[Hashable, int] = {}
+                keys = _causes(problem, nodes[number], numbers)
                 numbers[number] = [
-                    seen.setdefault(key, len(seen) + 2) if flag else OFF
-                    for flag, key in zip(open_[number], zip(*inputs, strict=True), strict=True)
+                    seen.setdefault(key, len(seen) + 2) if flag else constant
+                    for flag, constant, key in zip(
+                        undecided[number], constants[number], keys, strict=True
+                    )
                 ]
                 splitting |= len(component) > 1 and len(seen) != counts[number]
                 counts[number] = len(seen)
     return numbers
 
 
+def _causes(problem: Problem, node: Node, numbers: Sequence[Sequence[int]]) -> Iterable[Hashable]:
+    """For each bit of a node's vector, the states that its value there follows from."""
+    if node.memory:
+        return remembered(problem, numbers[node.memory.node], node.memory.delay)
+    return zip(*(numbers[source] for source, _ in node.inputs), strict=True)
+
+
+def remembered(problem: Problem, row: Sequence[int], delay: int) -> list[frozenset[int]]:
+    """For each bit of a vector, the row's entries other than 0 at least `delay` times earlier."""
+    conditions = problem.plate.conditions
+    earlier: list[frozenset[int]] = [frozenset()] * (delay * conditions)
+    for entry in row[: len(row) - delay * conditions]:
+        earlier.append(earlier[-conditions] | {entry} if entry else earlier[-conditions])
+    return earlier
+
+
 def can_be_on(problem: Problem) -> list[int]:
-    """For each node, the conditions outside which no model switches it on.
+    """For each node, the vector outside which no model switches it on.
 
     This is a least fixpoint: in a model, a node is on only where an input of one of its gates is
-    true, and since there is no cycle it cannot be the cause of that itself.
+    true, and since there is no cycle within one time it cannot be the cause of that itself.
     """
     nodes = problem.nodes
-    vectors = [node.forced or 0 for node in nodes]
+    vectors = [node.surely_on for node in nodes]
     for component in problem.components:
-        growing = bool(nodes[component[0]].inputs)
+        growing = bool(nodes[component[0]].reads)
         while growing:
             growing = False
             for number in component:
-                vector = 0
-                for source, sign in nodes[number].inputs:
-                    vector |= vectors[source] if sign > 0 else ~(nodes[source].forced or 0)
-                vector &= nodes[number].allowed
+                node = nodes[number]
+                vector = node.surely_on
+                if node.memory:
+                    vector |= problem.plate.memory(vectors[node.memory.node], node.memory.delay)
+                for source, sign in node.inputs:
+                    vector |= vectors[source] if sign > 0 else ~nodes[source].surely_on
+                vector &= node.allowed
                 growing |= vector != vectors[number]
                 vectors[number] = vector
     return vectors

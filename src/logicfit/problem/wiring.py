@@ -1,36 +1,38 @@
-"""Reading a solver's answer to a learning problem as a model, and checking that model."""
+"""How the variables and objectives of a learning problem's Program stand for its models."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import compress, permutations
+from itertools import compress
 
-from logicfit.compiling.program import Builder, Program
-from logicfit.errors import CheckError, InputError
+from logicfit.compiling.program import Builder, Program, Solution
+from logicfit.problem.checking import model_of, refusal, simulate, unmet
+from logicfit.problem.knowledge import Fact
+from logicfit.problem.objectives import Objectives
 from logicfit.problem.problem import Problem
 from logicfit.values.bits import members, unpack
 from logicfit.values.model import Model
+from logicfit.values.network import Edge
 
 
 @dataclass(frozen=True, eq=False)
 class Wiring:
-    """How a Program's variables and first objective stand for the parts of a Problem.
+    """The origin of a learning problem's Program. Variable i + 1 is candidate i.
 
     Attributes:
-        variables: For each node and each condition, the variable of the node's state. 0 where
-            the node is a stimulus, or is off in every model.
+        variables: For each node and each bit of its vector, the variable of the node's state. 0
+            where every model gives it the same value, which `Node.surely_on` has.
         uses: For each node and each of its inputs, the literal that is true where a gate has it.
-        base: The error where the first objective is 0.
-        unit: The error that one unit of the first objective adds.
+        facts: The literal of each fact that the user's demands speak of.
+        objectives: The error and the size as sums, and what the program minimizes.
     """
 
     problem: Problem
     variables: tuple[tuple[int, ...], ...]
     uses: tuple[tuple[int, ...], ...]
-    base: int
-    unit: int
+    facts: Mapping[Fact, int]
+    objectives: Objectives
 
     @staticmethod
     def of(program: Program) -> Wiring:
@@ -40,78 +42,83 @@ class Wiring:
 
     @property
     def decisions(self) -> int:
-        """Variable i + 1 is candidate i, and the candidates decide all other variables."""
+        """The candidates decide all other variables."""
         return len(self.problem.candidates)
 
-    def describe(self, solution: frozenset[int]) -> str:
+    @property
+    def base(self) -> int:
+        """The error where its sum is 0."""
+        return self.objectives.base
+
+    @property
+    def unit(self) -> int:
+        """The error that one unit of its sum adds."""
+        return self.objectives.unit
+
+    def error(self, cost: int, size: int = 0) -> int:
+        """The error at these values of the objectives. The size matters only under a penalty."""
+        return self.objectives.error_at(cost, size)
+
+    def cost(self, error: int, size: int = 0) -> int:
+        """The greatest value of the first objective that keeps within an error and a size."""
+        return self.objectives.first_at(error, size)
+
+    def edge(self, edge: Edge) -> list[int]:
+        """The literals of which one is true where a model uses this edge: one for each delay."""
+        names = self.problem.network.nodes
+        source, target = names.index(edge.source), names.index(edge.target)
+        return [
+            self.uses[target][at]
+            for link in self.problem.links
+            if (link.source, link.target) == (source, target)
+            for at in members(link.inputs)
+            if self.problem.nodes[target].inputs[at][1] == edge.sign
+        ]
+
+    def selection(self, solution: Solution) -> int:
+        """The candidates that a solution chooses."""
+        count = self.decisions
+        return sum(1 << variable - 1 for variable in solution if 0 < variable <= count)
+
+    def model(self, solution: Solution) -> Model:
+        """The model that a solution chooses."""
+        return model_of(self.problem, self.selection(solution))
+
+    def describe(self, solution: Solution) -> str:
         """A solution's error, size and gates."""
         problem, selection = self.problem, self.selection(solution)
-        model = Model(frozenset(problem.candidates[number] for number in members(selection)))
         error = problem.reported(problem.costs.error(simulate(problem, selection)))
-        return f"error {error}, size {model.size} ({', '.join(map(str, model)) or 'no gates'})"
+        gates = ", ".join(map(str, self.model(solution))) or "no gates"
+        return f"error {error}, size {problem.reported_size(problem.size(selection))} ({gates})"
 
     def imply(self, builder: Builder, check: Callable[[], None]) -> None:
         """Add the difference constraints."""
         from logicfit.problem.differences import add_differences
 
-        add_differences(builder, self.problem, self.variables, self.uses, check)
+        if self.problem.dataset.setup.steps == 1 and not self.problem.dataset.setup.treatments:
+            add_differences(builder, self.problem, self.variables, self.uses, check)
 
-    def error(self, cost: int) -> int:
-        """The error that a value of the first objective stands for."""
-        return self.base + self.unit * cost
-
-    def cost(self, error: int) -> int:
-        """The greatest value of the first objective that keeps within an error."""
-        return (error - self.base) // self.unit
-
-    def selection(self, solution: frozenset[int]) -> int:
-        """The candidates that a solution chooses."""
-        count = len(self.problem.candidates)
-        return sum(1 << variable - 1 for variable in solution if 0 < variable <= count)
-
-    def complete(self, solution: frozenset[int]) -> frozenset[int]:
-        """The chosen gates' variables, with those of the states that simulation finds on.
+    def complete(self, answer: Solution) -> Solution:
+        """The chosen gates' variables, with those of the states and facts that follow from them.
 
         Raises:
-            CheckError: The gates are not a model.
+            CheckError: The gates are not a model, or they fail to meet a demand. A demand that the
+                program holds as a bound is left to the search, which may have relaxed that bound.
         """
-        return self.solution(self.selection(solution))
+        return self.solution(self.selection(answer))
 
-    def solution(self, selection: int) -> frozenset[int]:
+    def solution(self, selection: int) -> Solution:
         """The same for a selection of candidates."""
+        problem, vectors = self.problem, simulate(self.problem, selection)
+        for demand in unmet(problem, selection):
+            if problem.knowledge.is_clausal(demand):
+                raise refusal(problem, selection, demand)
         true = {number + 1 for number in members(selection)}
-        for states, vector in zip(self.variables, simulate(self.problem, selection), strict=True):
+        for states, vector in zip(self.variables, vectors, strict=True):
             if vector:
                 true.update(compress(states, unpack(vector, len(states))))
+        for fact, literal in self.facts.items():
+            if fact.holds(selection, vectors) == (literal > 0):
+                true.add(abs(literal))
         true.discard(0)
         return frozenset(true)
-
-
-# A solution is simulated to check it, and then again to find its group.
-@lru_cache(maxsize=1)
-def simulate(problem: Problem, selection: int) -> tuple[int, ...]:
-    """The vector of each node under the selected candidates.
-
-    Raises:
-        CheckError: They are not a model.
-    """
-    model = Model(frozenset(problem.candidates[number] for number in members(selection)))
-    _check(problem, model)
-    values = problem.plate.values(model)
-    return tuple([values.get(name, 0) for name in problem.network.nodes])
-
-
-def _check(problem: Problem, model: Model) -> None:
-    try:
-        rules = model.rules
-    except InputError as cycle:
-        raise CheckError(f"{cycle}, in {model!r}") from None
-    for gates in rules.values():
-        for small, large in permutations(gates, 2):
-            if set(small.inputs) < set(large.inputs):
-                raise CheckError(f"{small} makes {large} redundant, in {model!r}")
-    if problem.settings.connected:
-        setup = problem.dataset.setup
-        used = {source for gate in model.gates for source, _ in gate.inputs}
-        if loose := (used - {*rules, *setup.stimuli}) | (rules.keys() - used - {*setup.readouts}):
-            raise CheckError(f"{min(loose)} is not connected, in {model!r}")
