@@ -14,7 +14,7 @@ from typing import NamedTuple
 from logicfit.family.diagram import Diagram, Layer
 from logicfit.family.frontier import Frontier, Move, paths_after, upstream_after
 from logicfit.family.layout import lay_out
-from logicfit.family.moves import choosers, refuse_too_many
+from logicfit.family.moves import choosers_of, refuse_too_many
 from logicfit.problem.connectedness import feedback_links
 from logicfit.problem.knowledge import Has
 from logicfit.problem.problem import Problem
@@ -46,7 +46,7 @@ class Expander:
         self.layout = layout = lay_out(problem.candidates, problem.dataset.setup.readouts)
         numbers = {node.name: number for number, node in enumerate(problem.nodes)}
         order = [numbers[name] for name in layout.names[: len(layout.owned)]]
-        self._choosers = choosers(problem, order)
+        self._choosers = choosers_of(problem, order)
         self._facts = problem.knowledge.facts
         self._has_feedback = bool(feedback_links(problem))
         # After each layer, the nodes that a later arc can start from.
@@ -67,12 +67,11 @@ class Expander:
         for fact, true in zip(self._facts, group.facts, strict=True):
             if isinstance(fact, Has):
                 facts.setdefault(fact.node, []).append((fact.gates, true))
-        tasks = [one.task(group.vectors, facts.get(one.number, ()), check) for one in self._choosers]
+        choosers = self._choosers
+        tasks = [one.task(group.vectors, facts.get(one.number, ()), check) for one in choosers]
         least = sum(task.least for task in tasks)
         slack = most - least
-        moves = [
-            one.moves(task, slack, check) for one, task in zip(self._choosers, tasks, strict=True)
-        ]
+        moves = [one.moves(task, slack, check) for one, task in zip(choosers, tasks, strict=True)]
         frontiers, layers = [Frontier()], []
         for at, usable in enumerate(_usable(moves)):
             layer, frontiers = self._advance(at, frontiers, moves[at], slack, usable, check)

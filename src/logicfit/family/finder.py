@@ -22,6 +22,7 @@ from logicfit.problem.problem import Problem
 from logicfit.problem.wiring import Wiring
 from logicfit.solving.backend import Backend, Run, Stopped, reason_of
 from logicfit.solving.search import Search
+from logicfit.solving.solve import status_of
 
 MAX_MODELS = 1_000_000
 MAX_ANSWERS = 100_000
@@ -64,9 +65,7 @@ class Finder:
     @property
     def status(self) -> str:
         """`optimal`, `feasible`, `infeasible` or `unknown`."""
-        if self.best is None:
-            return "infeasible" if self.proved else "unknown"
-        return "optimal" if self.proved else "feasible"
+        return status_of(self.best is not None, self.proved)
 
     @property
     def best(self) -> Found | None:

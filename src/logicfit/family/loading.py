@@ -32,9 +32,9 @@ def lower_in_time(problem: Problem, run: Run) -> Program:
 
     def watch(clauses: int) -> None:
         run.check()
-        if clauses > _LARGE and (left := run.remaining) is not None:
-            if max(clauses / _FASTEST, _LOADING * (time.monotonic() - started)) > left:
-                raise TooLarge
+        needed = max(clauses / _FASTEST, _LOADING * (time.monotonic() - started))
+        if clauses > _LARGE and (left := run.remaining) is not None and needed > left:
+            raise TooLarge
 
     program = lower(problem, watch)
     watch(len(program.clauses))

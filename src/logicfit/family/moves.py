@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from logicfit.family.diagram import Options
 from logicfit.family.frontier import Effect, Move
 from logicfit.family.rules import Requirement, Rules
 from logicfit.problem.connectedness import feedback_links
-from logicfit.problem.nodes import Link
 from logicfit.problem.problem import Problem
 from logicfit.solving.backend import Stopped
 from logicfit.values.bits import members
@@ -38,7 +37,7 @@ class _Links(NamedTuple):
     feedback: list[tuple[int, int]]
 
 
-def choosers(problem: Problem, order: Sequence[int]) -> list[Chooser]:
+def choosers_of(problem: Problem, order: Sequence[int]) -> list[Chooser]:
     """A chooser for each of these nodes, which are those with candidates, in the layers' order."""
     nodes, connected = problem.nodes, problem.settings.connected
     bit = {number: 1 << layer for layer, number in enumerate(order)}
