@@ -28,12 +28,18 @@ def quoted(text: object) -> str:
     return spelled if len(spelled) <= 60 else f"{spelled[:57]}..."
 
 
-def nearest(name: str, known: Iterable[str]) -> str:
-    """A remark, such as ` (nearest: ERK12, erk12)`, or nothing where no name is near."""
+def near_names(name: str, known: Iterable[str]) -> list[str]:
+    """The few known names that are the most like this one, whatever their case."""
     from difflib import get_close_matches
 
     spellings: dict[str, list[str]] = {}
     for other in sorted(known):
         spellings.setdefault(other.casefold(), []).append(other)
     close = get_close_matches(name.casefold(), spellings, n=3, cutoff=0.5)
-    return f" (nearest: {listing(n for key in close for n in spellings[key])})" if close else ""
+    return [other for key in close for other in spellings[key]]
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """A remark, such as ` (nearest: ERK12, erk12)`, or nothing where no name is near."""
+    names = near_names(name, known)
+    return f" (nearest: {listing(names)})" if names else ""

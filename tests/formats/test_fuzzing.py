@@ -17,6 +17,12 @@ b,1,1,,0,30,30,0.9,NA
 d,1,0,0,0,30,30,0.2,0.3
 c,1,1,1,1,30,30,"0,5",1
 """
+TIDY = b"""sample,treatment,time,readout,value
+A,none,0,ERK,0.1
+A,EGF+MEKi,30,ERK,0.9
+A,EGF,60,p38,NA
+A,Gli,60,p38,1
+"""
 SBML = b"""<sbml><qualitativeSpecies id="a" name="A"/><qualitativeSpecies id="b" maxLevel="1"/>
 <transition><input id="t" qualitativeSpecies="a" sign="dual"/><output qualitativeSpecies="b"/>
 <functionTerm resultLevel="1"><math><apply><not/><apply><geq/><ci>a</ci><ci>t</ci></apply></apply>
@@ -49,9 +55,10 @@ def mutated(content, rng):
         ("a.csv", MIDAS, lambda file: str(check(NETWORK, file))),
         ("b.csv", MIDAS, normalize),
         ("c.csv", MIDAS, lambda file: normalize(file, baseline="control")),
+        ("t.csv", TIDY, lambda file: str(check(NETWORK, file, "all"))),
         ("d.xlsx", workbook(), lambda file: check(NETWORK, file)),
         ("e.sif", b'a 1 b c\n"x y"\t-1\tand1\nb,activates,and1\nand1 1 d\n', read_network),
-        ("f.sif", b"source;target;sign\na;b;1\nb;c;-1\n", read_network),
+        ("f.sif", b"source;target;sign;cost\na;b;1;2\nb;c;-1;0,5\n", read_network),
         ("g.bnet", b"targets, factors\nc, !(a | b) & d\nd, 1\n", read_network),
         ("h.sbml", SBML, read_network),
     ],

@@ -40,7 +40,9 @@ def test_clean_files_load_no_heavy_library(files):
     code = "import sys, logicfit; logicfit.read_inputs(*sys.argv[1:]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code, *files], text=True).split()
     assert "logicfit.formats.midas" in loaded
-    assert not {"numpy", "pandas", "python_calamine", "xml", "difflib"} & set(loaded)
+    assert not {"numpy", "pandas", "python_calamine", "xml", "difflib", "charset_normalizer"} & set(
+        loaded
+    )
 
 
 def test_floats_and_arrays_become_plain_values():
@@ -73,3 +75,22 @@ def test_a_declared_gate_must_be_made_of_edges():
     network = replace(NETWORK, gates=(Gate("b", (Input("a", -1),)),))
     with pytest.raises(InputError, match="not an edge"):
         read_inputs(network, DATASET)
+
+
+def test_a_path_that_a_slip_of_case_breaks_is_announced():
+    network = [("a", 1, "Raf"), ("RAF", 1, "b")]
+    assert read_inputs(network, DATASET).notices == (
+        "no stimulus reaches b",
+        "RAF and Raf differ only in case, and are separate nodes",
+    )
+    assert read_inputs([*network, ("Raf", 1, "RAF")], DATASET).notices == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("IL-1β", "utf-8"), ("NF-κB", "utf-8-sig"), ("NF-κB", "utf-16"), ("µ-opioid", "cp1252")],
+)
+def test_names_survive_each_encoding(tmp_path, name, encoding):
+    (tmp_path / "pkn.sif").write_text(f"a 1 {name}\n", encoding)
+    (tmp_path / "data.csv").write_text(f"TR:a,DA:{name},DV:{name}\n1,5,1\n", encoding)
+    assert read_data(tmp_path / "data.csv", tmp_path / "pkn.sif").setup.readouts == (name,)

@@ -37,6 +37,9 @@ def with_column(header, *cells):
         CLEAN,
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace("EGF", "EGF:Stimuli").replace("MEKi", "MEK:Inhibitors"),
+        CLEAN.replace("EGF", "EGF:Growth factor").replace("MEKi", "MEKi:Drug"),
+        with_column("TR:DMSO", 0, 0, 1),
+        with_column("ID:type", "t", "t", "c") + "\nBlank,0,0,30,0.01",
         CLEAN.replace("TR:MEKi", "tr: MEKi:inhibitors"),
         CLEAN.replace("DA:ERK", "DA:ALL").replace("30", "30.000"),
         CLEAN + "0,0,0,NA\n",
@@ -109,6 +112,22 @@ def test_rename_reaches_a_stimulus_an_inhibitor_and_a_readout(read):
     assert read(text, rename={"egf": "EGF", "mek": "MEK", "pERK": "ERK"}).dataset == EXPECTED
 
 
+@pytest.mark.parametrize(
+    ("old", "new"), [("U0126", "MEK:Inhibitors"), ("U0126", "MEKi"), ("MEKi", "MEK")]
+)
+def test_a_drug_renamed_to_its_target_inhibits_it(read, old, new):
+    assert read(CLEAN.replace("MEKi", old), rename={old: new}).dataset == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "names", ["pERK\tERK\nother\tx\n", "note,New,Old\n,ERK,pERK\n,,EGF\n", "a;b\npERK;ERK\n"]
+)
+def test_new_names_come_from_a_file_that_may_have_more(read, tmp_path, names):
+    (tmp_path / "names.csv").write_text(names)
+    inputs = read(CLEAN.replace("ERK", "pERK"), rename=tmp_path / "names.csv")
+    assert (inputs.dataset, list(inputs.files)) == (EXPECTED, ["rename", "data"])
+
+
 @pytest.mark.parametrize("name", ["JNK", "JNKi", "TR:JNKi"])
 def test_an_ignored_cue_says_how_many_rows_had_it(read, name):
     inputs = read(with_column("TR:JNKi", 1, 0, 1), ignore=[name])
@@ -126,6 +145,9 @@ def test_an_ignored_cue_says_how_many_rows_had_it(read, name):
         (CLEAN.replace("MEKi", "EGF:Stimuli"), {}, "both the stimulus EGF"),
         (CLEAN.replace("DA:ERK", "DA:erk"), {}, "DV:ERK has no time column"),
         (CLEAN.replace("DV:", "ID:"), {}, "no readout"),
+        (CLEAN.replace("MEKi", "MEK:Drug"), {}, "could stimulate MEK or inhibit MEK"),
+        (CLEAN.replace("MEKi", "U0126"), {}, "DRUG=TARGET:Inhibitors or --treatments"),
+        (CLEAN.replace("MEKi", "U0126"), {"rename": {"U0126": "MEK"}}, "U0126=MEK:Inhibitors if"),
         (CLEAN + "10,0,30,1\n", {}, "line 5: TR:EGF has the dose '10'"),
         (CLEAN + "1,0.5,30,1\n", {}, "line 5: TR:MEKi has the dose '0.5'"),
         (CLEAN + "high,0,30,1\n", {}, "line 5: in TR:EGF, 'high' is not a number"),

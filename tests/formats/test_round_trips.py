@@ -6,8 +6,8 @@ import pytest
 
 from logicfit import Dataset, Gate, Input, InputError, Network, Setup, read_data, read_network
 from logicfit.formats.common.cells import as_text
-from logicfit.formats.common.table import read_table
-from logicfit.formats.midas import write_midas, write_rows
+from logicfit.formats.common.table import read_table, write_rows
+from logicfit.formats.midas import write_midas
 from logicfit.formats.sif import write_sif
 
 NAMES = ["a", "Gl", "Gli", "TNF alpha", "a Gl", "A/B", "a,1,b", '5"x', "#1", "=1+1", "'@x", "GO:7"]
@@ -18,7 +18,8 @@ NAMES += ["1", "-", "inhibits", "NOCYTO", "x:Stimuli", "ALL", "source"]
 def test_a_network_survives(tmp_path, name):
     edges = [(name, 1, "y"), ("z", -1, "y"), ("y", 1, name), ("y", -1, name), ("a", 1, "Gl")]
     gate = Gate("y", (Input(name, 1), Input("z", -1)))
-    for network in Network(edges, gates=(gate,)), Network(edges[-1:], (name,)):
+    costly = Network(edges, ("lone one",), (gate,), costs={edges[0]: Decimal("1.234")})
+    for network in Network(edges, gates=(gate,)), Network(edges[-1:], (name,)), costly:
         write_sif(network, tmp_path / "pkn.sif")
         assert read_network(tmp_path / "pkn.sif") == network
 

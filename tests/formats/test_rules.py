@@ -39,6 +39,8 @@ def test_a_bnet_rule_gives_edges_and_gates(read, text, expected):
         ("c, a b", "expected & or | before 'b'"),
         ("c, (a & b", "bracket is left open"),
         ("c, a &", "found the end"),
+        ("c, maj(a, b, d)", r"'maj\(' is of BoolNet's extended"),
+        ("c, a[-1]", r"'\[-1\]' is of BoolNet's extended"),
         ("c, a ^ b", r"before '\^'"),
         ("c, " + "(" * 20_000, "nested too deeply"),
         ("c, " + "&".join(f"(a{i}|b{i})" for i in range(40)), "limit of 10,000 AND terms"),
@@ -80,6 +82,10 @@ NOT_B = apply("eq", "<cn>0</cn>", "<ci>b</ci>")
         (sbml(apply("xor", A, NOT_B)), "a|c a>c b|c b>c c<-!a+!b c<-a+b"),
         (sbml(""), "a>c b|c b>c"),
         (sbml(A, a='q:id="a" q:maxLevel="2"'), "a>c b|c b>c"),
+        (sbml(A.replace("geq", "gt")), "a>c b|c b>c"),
+        (sbml(A.replace("geq", "gt"), a='q:id="a" q:maxLevel="1"'), ""),
+        (sbml(f"<apply>{A}</apply>"), "a>c"),
+        (sbml("<apply></apply>"), "a>c b|c b>c"),
         (sbml(A, a='q:id="a" q:name="NF-kB"'), "NF-kB>c"),
         (sbml(A, a='q:id="a" q:name="b"'), "a>c"),
     ],
@@ -102,3 +108,26 @@ def test_an_sbml_transition_gives_edges_and_gates(read, text, expected):
 def test_faulty_sbml_is_refused(read, text, message):
     with pytest.raises(InputError, match=message):
         read("n.xml", text)
+
+
+def test_a_long_chain_of_brackets_reads_as_a_flat_rule(read):
+    assert read("n.bnet", "c, " + "(" * 2000 + "a" + " | !b)" * 2000) == "a>c b|c"
+    assert read("n.sbml", sbml("<apply><or/>" * 2000 + A + f"{NOT_B}</apply>" * 2000)) == "a>c b|c"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "targets, factors\nc, a & !b\n",
+        "a, a\nc, a & !b\n",
+        "a = b = True\nc = Random\n1: c *= a and not b\n",
+        sbml(apply("and", A, NOT_B)),
+    ],
+)
+def test_rules_are_recognized_under_any_suffix(read, text):
+    assert read("n.txt", text) == "a>c b|c c<-a+!b"
+
+
+def test_maboss_rules_are_refused_as_rules(read):
+    with pytest.raises(InputError, match="MaBoSS rules"):
+        read("n.txt", "node c\n{\n logic = a AND NOT b;\n}\n")

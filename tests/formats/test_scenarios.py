@@ -48,3 +48,8 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, text, message):
 def test_a_value_other_than_a_sign_is_refused():
     with pytest.raises(InputError, match="g is 2"):
         Scenario({}, {"g": 2})
+
+
+def test_false_is_off_and_not_left_open():
+    values = {"a": False, "b": True, "c": 0, "d": pandas.Series([False])[0]}
+    assert Scenario({}, values).goals == {"a": -1, "b": 1, "c": 0, "d": -1}

@@ -1,3 +1,5 @@
+import zipfile
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -112,3 +114,40 @@ def test_a_cell_merged_over_rows_holds_in_each_of_them(tmp_path):
 def test_an_error_cell_is_not_taken_for_an_empty_one(tmp_path):
     path = workbook(tmp_path / "t.xlsx", data=[["TR:a", "DV:b"], ["#REF!", "#N/A"]])
     assert list(read_table(path).rows) == [(2, ["#REF!", "#N/A"])]
+
+
+def test_a_formula_that_was_never_calculated_is_not_taken_for_an_empty_cell(tmp_path):
+    path = workbook(tmp_path / "t.xlsx", data=[["TR:a", "DV:b"], [1, 0.1], ["=A2", 0.2]])
+    with pytest.raises(InputError, match="the cell A3 has a formula"):
+        read_table(path, "^DV:")
+
+
+def ods(path, *rows):
+    urn = "urn:oasis:names:tc:opendocument:xmlns"
+    spaces = " ".join(f'xmlns:{name}="{urn}:{name}:1.0"' for name in ("office", "table", "text"))
+    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="S">{body}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    return path
+
+
+def cell(text, more=""):
+    tag = "table:table-cell"
+    return f'<{tag} office:value-type="string" {more}><text:p>{text}</text:p></{tag}>'
+
+
+def test_merged_cells_and_formulas_of_an_ods_file_are_treated_alike(tmp_path):
+    header = cell("DV:a") + cell("DV:b") + cell("TR:c")
+    values = cell("0", 'table:number-columns-repeated="2"')
+    merged = values + cell("1", 'table:number-rows-spanned="2"')
+    path = ods(tmp_path / "t.ods", header, merged, values + "<table:covered-table-cell/>", values)
+    assert [cells[2] for _, cells in read_table(path).rows] == ["1", "1", ""]
+    with pytest.raises(InputError, match="row 2 and column 3 has a formula"):
+        read_table(ods(path, header, values + '<table:table-cell table:formula="of:=1"/>'))

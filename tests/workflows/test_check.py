@@ -23,6 +23,7 @@ def test_it_finds_what_is_removed_and_what_is_cut_off(files):
     overview = check(*files, **OPTIONS)
     assert (overview.removed, overview.candidates) == (("x", "y", "z"), 2)
     assert (overview.unreached, overview.idle) == (("p53",), ("LPS",))
+    assert list(overview.to_frame().iloc[2]) == ["TR:MEKi", "inhibitor", "MEK"]
 
 
 def test_the_least_error_counts_replicates_and_inhibited_readouts(files):
@@ -63,3 +64,16 @@ def test_bad_input_exits_2(cli, files, flags, message):
     ran = cli("check", *files, *flags)
     assert (ran.status, ran.out) == (2, "")
     assert message in ran.err
+
+
+def test_the_command_shows_a_time_course_and_what_treatments_do(cli, files, tmp_path):
+    files[1].write_text("TR:Gli,TR:U0,DA:ALL,DV:ERK\n1,0,0,0\n1,0,5,1\n1,1,20,0.4\n1,0,20,0\n")
+    (tmp_path / "drugs.csv").write_text("treatment,target,effect\nU0,MEK,inhibits\n")
+    flags = "all", "--treatments", tmp_path / "drugs.csv"
+    lines = {" ".join(line.split()) for line in cli("check", *files, *flags).out.splitlines()}
+    assert lines >= {
+        "TR:U0 treatment U0 applied in 1 of 4 rows: inhibits MEK",
+        "Data times 5 and 20, 4 rows (1 of time 0, as untreated), 3 conditions, 4 observations",
+    }
+    summary = cli("check", *files, *flags, "--json").json
+    assert (summary["times"], summary["least_error"]) == (["5", "20"], 40**2)

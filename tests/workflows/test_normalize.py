@@ -40,6 +40,47 @@ def test_values_follow_the_scheme(raw, options, expected):
     assert at_30(normalize(raw(), **options)) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(
+    ("scale", "values"),
+    [
+        ("fold", [2, 0.5, 1]),
+        ("log2", [1, -1, 0]),
+        ("ln", [math.log(2), -math.log(2), 0]),
+        ("log10", [math.log10(2), -math.log10(2), 0]),
+        ("signed", [0.8, -0.5, 0]),
+        ("cnorode", [0.9, 0.25, 0.5]),
+    ],
+)
+def test_each_scale_gives_what_the_raw_values_would(raw, scale, values):
+    path = raw(HEADER + "".join(f"1,0,30,{value}\n" for value in values))
+    assert at_30(normalize(path, scale=scale, negative="keep")) == pytest.approx([0.8, -0.5, 0])
+    assert at_30(normalize(path, scale=scale)) == pytest.approx([0.8, 0, 0])
+
+
+def test_log_intensities_are_compared_with_a_baseline_on_request(raw):
+    path = raw(HEADER + "0,0,0,7\n1,0,30,8\n")
+    assert at_30(normalize(path, scale="log2", baseline="time")) == [0.8]
+
+
+def test_a_readout_that_mainly_decreases_can_fall_from_1(raw):
+    path = raw("TR:EGF,DA:ALL,DV:up,DV:down\n0,0,10,10\n1,30,20,5\n0,30,5,11\n")
+    result = normalize(path, negative="fall")
+    values = [cells[-2:] for _, cells in result.rows]
+    assert values == [["0", "1"], ["0", "1"], ["0.8", "0.5"], ["0", "1"]]
+    assert result.notices[-1].endswith("mainly decrease: down")
+
+
+def test_blank_wells_are_no_controls_and_a_vehicle_is_no_stimulus(raw):
+    path = raw("Well,TR:DMSO,TR:EGF,DA:ALL,DV:ERK\nblank 1,0,0,30,1\nA,1,0,30,50\nB,0,1,30,100\n")
+    assert at_30(normalize(path, baseline="control")) == [0, 0.8]
+
+
+def test_a_drug_in_the_treatments_is_matched_like_an_inhibitor(raw):
+    expected = at_30(normalize(raw(), baseline="control"))
+    path, drugs = raw(RAW.replace("MEKi", "U0126")), [("U0126", "MEK", "inhibits")]
+    assert at_30(normalize(path, baseline="control", treatments=drugs)) == expected
+
+
 def test_a_condition_with_its_own_time_0_uses_the_mean_of_those_replicates(raw):
     result = normalize(raw(RAW + "1,0,0,30\n1,0,0,70\n1,0,0,NA\n"))
     assert at_30(result)[0] == pytest.approx(9 / 9.25)
@@ -79,6 +120,11 @@ def test_readouts_may_have_their_own_times(raw):
         (HEADER + "1,0,30,5\n", {"baseline": "control"}, "line 2: there is no baseline"),
         (HEADER + "1,0,0,5\n", {}, "nothing to normalize"),
         (HEADER + "1,0,0,0\n1,0,30,0.4\n", {}, "normalized already"),
+        (HEADER + "0,0,0,0\n1,0,30,-2\n", {}, "add --scale log2"),
+        (HEADER + "0,0,0,0.5\n1,0,30,0.7\n", {}, "--scale cnorode"),
+        (RAW, {"scale": "signed"}, "line 2: DV:ERK is '100', and --scale signed runs from -1 to 1"),
+        (RAW, {"scale": "cnorode", "hill": 3}, "only --negative applies"),
+        ("TR:EtOH,TR:EGF,DA:ALL,DV:ERK\n1,0,0,5\n0,1,30,9\n", {}, r"\(TR:EtOH\).* --ignore"),
         (RAW, {"ec50": math.nan}, "--ec50 must be above 0"),
         (RAW, {"saturation": 0}, "--saturation must be above --detection"),
         (RAW, {"negative": "drop"}, "zero, abs, keep or fall"),
@@ -102,6 +148,12 @@ def test_the_input_is_never_overwritten(cli, raw, tmp_path, monkeypatch):
     for out in raw(), tmp_path / "link/raw.csv", tmp_path / "new/../raw.csv", "~/raw.csv":
         ran = cli("normalize", raw(), "--out", out)
         assert (ran.status, (tmp_path / "raw.csv").read_text()) == (2, RAW)
+
+
+def test_the_frame_holds_numbers_and_reads_as_the_table(raw):
+    result = normalize(raw(), saturation=150)
+    assert result.to_frame()["DV:ERK"].max() == 0.5
+    assert read_data(result.to_frame(), NETWORK) == read_data(result, NETWORK)
 
 
 def test_labels_are_kept_as_text(raw, tmp_path):

@@ -10,11 +10,15 @@ from logicfit.errors import InputError
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
+    add_file_arguments(parser)
+    add_reading_arguments(parser)
+
+
+def add_file_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "network", metavar="PKN", help="the network: SIF, an edge table, SBML-qual or .bnet"
     )
     parser.add_argument("data", metavar="DATA", help="MIDAS or tidy data: CSV, TSV or .xlsx")
-    add_reading_arguments(parser)
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,6 +46,17 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         help="read the data's name OLD as the network's node NEW, or take such pairs from"
         " a table (repeatable)",
     )
+    add_naming_options(group)
+    group.add_argument(
+        "--rest",
+        choices=("auto", "always", "never"),
+        help="when the rows of time 0 count as untreated cells (default auto: where the chosen"
+        " time has no untreated row)",
+    )
+
+
+def add_naming_options(group: argparse._ActionsContainer) -> None:
+    """The options that every command which reads a header of data has."""
     group.add_argument(
         "--ignore",
         metavar="NAME",
@@ -53,12 +68,6 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         "--treatments",
         metavar="FILE",
         help="what drugs and mutations do: a table of treatment, target and effect",
-    )
-    group.add_argument(
-        "--rest",
-        choices=("auto", "always", "never"),
-        help="when the rows of time 0 count as untreated cells (default auto: where the chosen"
-        " time has no untreated row)",
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 
 import logicfit
+from logicfit.cli.inputs import add_naming_options
 from logicfit.cli.output import add_json_option, notify, show
 from logicfit.messages import count
 
@@ -43,12 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--network", metavar="PKN", help="shows which treatments that end in i are stimuli"
     )
-    parser.add_argument(
-        "--ignore", metavar="NAME", action="append", help="leave out a column (repeatable)"
-    )
-    parser.add_argument(
-        "--treatments", metavar="FILE", help="shows which treatments are drugs, and which stimuli"
-    )
+    add_naming_options(parser)
     add_json_option(parser)
 
 

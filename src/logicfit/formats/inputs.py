@@ -15,12 +15,12 @@ from logicfit.formats.common.table import TableSource, is_table
 from logicfit.formats.common.validation import valid_dataset
 from logicfit.formats.datasets import Selection, select_data
 from logicfit.formats.midas import Midas, load_data, open_data, read_midas
-from logicfit.formats.midas_columns import Column, Naming
+from logicfit.formats.midas_columns import Column, lenient_naming
 from logicfit.formats.networks import NetworkSource, load_network, read_network, read_prior
 from logicfit.formats.reach import path_notices
 from logicfit.formats.renaming import RenameSource, read_renamings
 from logicfit.formats.times import Time, check_times, read_times
-from logicfit.formats.treatments import TreatmentSource, read_treatments
+from logicfit.formats.treatments import TreatmentSource
 from logicfit.values.dataset import Dataset
 from logicfit.values.digests import digest
 from logicfit.values.network import Network
@@ -155,12 +155,10 @@ class Reader:
         table = _load(treatments, load_data, self.files, "treatments")
         # A file of names may serve several data sets, so only names given one by one must be met.
         self._demanded: set[str] = set()
-        self.naming = Naming(
-            nodes=frozenset(graph.nodes),
+        self.naming = replace(
+            lenient_naming(graph.nodes, ignore, table),
             driven=frozenset(target for source, _, target in graph.edges if source != target),
-            treatments={one.name: one for one in read_treatments(() if table is None else table)},
             rename=self._new_names({} if rename is None else rename),
-            ignore=frozenset([ignore] if isinstance(ignore, str) else ignore),
             strict=True,
         )
 

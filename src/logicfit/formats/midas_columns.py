@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from logicfit.errors import InputError
 from logicfit.formats.common.table import Table, heading
 from logicfit.formats.renaming import spelling_key
+from logicfit.formats.treatments import TreatmentSource, read_treatments
 from logicfit.messages import listing, nearest, quoted
 from logicfit.values.treatments import Treatment
 
@@ -92,6 +93,18 @@ class Naming:
         where = tables[0].name if len(tables) == 1 else "the data"
         for name in sorted(set(names) - known):
             raise InputError(f"{option}: {where} has no column {name}{nearest(name, known)}")
+
+
+def lenient_naming(
+    nodes: Iterable[str], ignore: Iterable[str], treatments: TreatmentSource | None
+) -> Naming:
+    """The naming that takes any name, from the options as users give them."""
+    table = () if treatments is None else read_treatments(treatments)
+    return Naming(
+        nodes=frozenset(nodes),
+        treatments={one.name: one for one in table},
+        ignore=frozenset([ignore] if isinstance(ignore, str) else ignore),
+    )
 
 
 def read_columns(table: Table, naming: Naming) -> tuple[Column, ...]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import Unpack
+from typing import Any, Unpack
 
 from logicfit.formats.inputs import (
     DataSource,
@@ -16,6 +17,7 @@ from logicfit.formats.inputs import (
     Time,
     read_inputs,
 )
+from logicfit.formats.midas_columns import Column
 from logicfit.formats.reach import idle_cues, unreached
 from logicfit.formats.times import times_of
 from logicfit.messages import count, listing
@@ -93,6 +95,12 @@ class Overview:
             "notices": list(inputs.notices),
         }
 
+    def to_frame(self) -> Any:
+        """A pandas frame that says how each column of the data was read."""
+        import pandas
+
+        return pandas.DataFrame(self.inputs.columns, columns=list(Column._fields))
+
     def __str__(self) -> str:
         from textwrap import fill
 
@@ -143,7 +151,7 @@ class Overview:
         times = times_of(dataset)
         data = [
             *([f"cell line {inputs.cell_line}"] if inputs.cell_line else []),
-            *([f"time{'s' * (len(times) > 1)} {listing(times, 40)}"] if times else []),
+            *([_when(times)] if times else []),
             count(len(dataset.values), "row")
             + (f" ({inputs.rest_rows:,} of time 0, as untreated)" if inputs.rest_rows else ""),
             count(len(set(dataset.conditions)), "condition"),
@@ -171,6 +179,10 @@ class Overview:
             "Least error": f"{self.least_error} (mse {self.least_mse:.4f}): no Boolean model of"
             " any network fits better",
         }
+
+
+def _when(times: Sequence[Decimal]) -> str:
+    return f"times {listing(times[:-1], 40)} and {times[-1]}" if times[1:] else f"time {times[0]}"
 
 
 class CheckKeywords(ProblemKeywords, ReadingKeywords, total=False):

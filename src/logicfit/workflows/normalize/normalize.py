@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 
@@ -19,9 +20,9 @@ from logicfit.formats.common.table import WORKBOOKS, Row, Table, TableSource, wr
 from logicfit.formats.common.writing import refuse_overwriting
 from logicfit.formats.datasets import is_half_throughout
 from logicfit.formats.midas import Midas, Record, open_data, read_midas
-from logicfit.formats.midas_columns import Naming
+from logicfit.formats.midas_columns import lenient_naming
 from logicfit.formats.networks import NetworkSource, read_network
-from logicfit.formats.treatments import TreatmentSource, read_treatments
+from logicfit.formats.treatments import TreatmentSource
 from logicfit.messages import listing
 from logicfit.workflows.normalize.scheme import Scheme, Tally, signed_changes, without_decreases
 
@@ -35,12 +36,23 @@ class Normalized(Table):
         decreases: How many of those were below it.
         missing: How many values became missing, being out of range or without a baseline.
         notices: The same and more, in words.
+        labels: How many of the first columns hold cell lines and labels.
     """
 
     values: int = 0
     decreases: int = 0
     missing: int = 0
     notices: tuple[str, ...] = ()
+    labels: int = 0
+
+    def to_frame(self) -> Any:
+        """The table as a pandas frame, with numbers for its treatments, times and values."""
+        import pandas
+
+        frame = pandas.DataFrame([cells for _, cells in self.rows], columns=list(self.header))
+        numeric = list(self.header[self.labels :])
+        frame[numeric] = frame[numeric].apply(pandas.to_numeric, errors="coerce")
+        return frame
 
     def __repr__(self) -> str:
         return f"Normalized({self.values} values, {self.decreases} decreases)"
@@ -89,13 +101,8 @@ def normalize(
         if os.fspath(out).lower().endswith(WORKBOOKS):
             raise InputError(f"--out {out}: the table is written as CSV, so end the name in .csv")
         refuse_overwriting([out], [data, network, treatments])
-    naming = Naming(
-        nodes=() if network is None else frozenset(read_network(network).nodes),
-        treatments={
-            one.name: one for one in read_treatments(() if treatments is None else treatments)
-        },
-        ignore=frozenset([ignore] if isinstance(ignore, str) else ignore),
-    )
+    nodes = () if network is None else read_network(network).nodes
+    naming = lenient_naming(nodes, ignore, treatments)
     table = open_data(data, naming)
     naming.demand("--ignore", naming.ignore, [table])
     midas = read_midas(table, naming)
@@ -131,9 +138,10 @@ def normalize(
         decreases=tally.decreases,
         missing=tally.out_of_range + tally.no_baseline,
         notices=tuple(notices),
+        labels=len(_labels(midas)),
     )
     if out is not None:
-        labels = len(_labels(midas))
+        labels = result.labels
         text = ([*map(as_text, cells[:labels]), *cells[labels:]] for _, cells in result.rows)
         write_rows(list(map(as_text, result.header)), text, out)
     return result

@@ -1,0 +1,1 @@
+"""Drafting the table of names that `--rename` reads."""
