@@ -1,5 +1,6 @@
 import sys
 from itertools import count
+from queue import SimpleQueue
 
 import pytest
 
@@ -29,7 +30,15 @@ def test_a_terminal_has_one_line_rewritten_and_then_cleared(slow, capsys, monkey
     with progress.progress_line() as say:
         for text in "early", "long", "x":
             say(text)
-    assert capsys.readouterr().err == f"\r   1 s  long\r   2 s  x   \r{' ' * 9}\r"
+    assert capsys.readouterr().err == f"   1 s  long\r   2 s  x   \r{' ' * 9}\r"
+
+
+def test_a_step_that_says_nothing_still_shows_that_it_is_alive(slow, monkeypatch):
+    monkeypatch.setattr(progress, "_REPEAT_EVERY", 0.001)
+    lines = SimpleQueue()
+    monkeypatch.setattr(progress, "print", lambda text, **_: lines.put(text), raising=False)
+    with progress.progress_line("compiling"):
+        assert lines.get(timeout=60) == "   1 s  compiling\n"
 
 
 @pytest.mark.parametrize(

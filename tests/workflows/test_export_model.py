@@ -1,5 +1,6 @@
 import random
 import re
+from dataclasses import replace
 from itertools import product
 
 import biodivine_aeon as aeon
@@ -8,6 +9,7 @@ import pytest
 
 from logicfit import Edge, Gate, Input, InputError, Model, Setup, export_model, read_network
 from logicfit.values.labels import parse_label
+from logicfit.values.model import nodes_of
 from logicfit.workflows.export.model_files import MODEL_FORMATS
 
 
@@ -57,7 +59,7 @@ def test_aeon_finds_one_steady_state_for_each_treatment_and_it_is_the_prediction
     states = aeon.FixedPoints.symbolic_vertices(aeon.AsynchronousGraph(network))
     expected = []
     for doses in product((0, 1), repeat=len(setup.stimuli)):
-        values = model.simulate(dict(zip(setup.stimuli, doses, strict=True)))
+        values = replace(model, setup=setup).simulate(dict(zip(setup.stimuli, doses, strict=True)))
         expected.append([values.get(name, 0) for name in names])
     assert {*setup.cues, *setup.readouts} <= set(names)
     assert sorted([int(state[name]) for name in names] for state in states) == sorted(expected)
@@ -96,7 +98,7 @@ def test_a_model_reads_back_as_a_network_with_its_gates(tmp_path, model, setup, 
     network = read_network(path)
     assert set(network.edges) == {Edge(*one, g.target) for g in model for one in g.inputs}
     assert set(network.gates) == {gate for gate in model if len(gate.inputs) > 1}
-    assert {*setup.cues, *setup.readouts} <= set(network.nodes)
+    assert set(network.nodes) == {*nodes_of(model), *(setup.nodes if suffix != "sif" else ())}
 
 
 def test_sif_has_no_direct_edge_for_the_input_of_an_and_gate(tmp_path):
@@ -110,7 +112,7 @@ def test_without_a_setup_nodes_with_no_gate_are_inputs(tmp_path):
     assert (tmp_path / "model.bnet").read_text() == "targets, factors\na, a\nb, b\nc, a & !b\n"
 
 
-@pytest.mark.parametrize(("suffix", "changed"), [("sbml", 0), ("sif", 1), ("bnet", 7)])
+@pytest.mark.parametrize(("suffix", "changed"), [("sbml", 0), ("sif", 3), ("bnet", 7)])
 def test_names_survive_or_are_mapped_visibly(tmp_path, suffix, changed):
     renamed = export_model(ODD_MODEL, path := tmp_path / f"model.{suffix}")
     assert len(renamed) == changed

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from logicfit.cli.learn import announce, describe
+from logicfit.cli.learn_text import announce, describe
 from logicfit.cli.output import add_json_option, exit_status, show
 from logicfit.examples import copy_examples, example
 from logicfit.workflows.learn.learn import learn

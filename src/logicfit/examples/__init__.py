@@ -1,4 +1,4 @@
-"""Two small studies to try logicfit on. The README.md in each folder says what is in it."""
+"""Three small studies to try logicfit on. The README.md in each folder says what is in it."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ from pathlib import Path
 
 from logicfit.errors import InputError
 from logicfit.formats.common.reading import FilePath
-from logicfit.formats.common.writing import atomic
+from logicfit.formats.common.writing import atomic, writing
 
-EXAMPLES = ("toy", "signalling")
+EXAMPLES = ("toy", "signalling", "transient")
 
 
 @dataclass(frozen=True)
 class Example:
-    """The files of an example. The toy has no raw data and no scenarios."""
+    """The files of an example. Only `signalling` has raw data and scenarios."""
 
     folder: Path
 
@@ -39,7 +39,7 @@ class Example:
 
 
 def example(name: str = "signalling") -> Example:
-    """The paths of a shipped example: the paper's `toy`, or the simulated `signalling` study."""
+    """The paths of the paper's `toy`, the `signalling` study or the `transient` time course."""
     if name not in EXAMPLES:
         raise InputError(f"there is no example {name!r}: choose from {', '.join(EXAMPLES)}")
     return Example(Path(__file__).with_name(name))
@@ -55,7 +55,8 @@ def copy_examples(folder: FilePath) -> list[Path]:
     for path, text in copies.items():
         if path.exists() and path.read_bytes() != text.encode():
             raise InputError(f"{path} exists and is not the example's. Choose another folder")
-    for path, text in copies.items():
-        with atomic(path) as file:
-            file.write(text)
+    with writing():
+        for path, text in copies.items():
+            with atomic(path) as file:
+                file.write(text)
     return list(copies)

@@ -1,9 +1,10 @@
-"""The simulated cells behind the signalling example's raw.csv. No value in it was measured."""
+"""The simulated cells behind the examples' data. No value in them was measured."""
 
 from __future__ import annotations
 
 import random
 from collections.abc import Collection, Iterator
+from itertools import product
 
 STIMULI = ("EGF", "IGF1", "TNFa", "IL1a", "IL6")
 INHIBITORS = ("MEK", "PI3K", "p38", "IKK")
@@ -50,7 +51,7 @@ def activities(stimuli: Collection[str], inhibited: str) -> dict[str, float]:
 
 
 def raw_lines() -> Iterator[str]:
-    """The lines of raw.csv."""
+    """The lines of the signalling example's raw.csv."""
     rng = random.Random(_SEED)
     cues = [*STIMULI, *(f"{name}i" for name in INHIBITORS)]
     header = ["TR:simulated:CellLine", *(f"TR:{cue}" for cue in cues), "DA:ALL"]
@@ -67,3 +68,18 @@ def raw_lines() -> Iterator[str]:
                     for name, activity in activities(stimuli, inhibited).items()
                 ]
                 yield ",".join(map(str, [1, *doses, time, *cells]))
+
+
+def transient_lines() -> Iterator[str]:
+    """The lines of the transient example's data.csv. ERK shuts off RAS, and induces FOS, slowly."""
+    rng = random.Random(_SEED)
+    yield "TR:simulated:CellLine,TR:EGF,TR:IGF1,TR:MEKi,TR:PI3Ki,DA:ALL,DV:RAS,DV:ERK,DV:AKT,DV:FOS"
+    for (egf, igf1), (meki, pi3ki) in product(product((0, 1), repeat=2), ((0, 0), (1, 0), (0, 1))):
+        erk_has_been_on = False
+        for time in 5, 30, 120:
+            ras = egf and not erk_has_been_on
+            erk, akt = ras and not meki, (egf or igf1) and not pi3ki
+            levels = (0.85 if on else 0.1 for on in (ras, erk, akt, erk_has_been_on))
+            cells = [f"{min(1, max(0, rng.gauss(level, _NOISE))):.2f}" for level in levels]
+            yield ",".join(map(str, [1, egf, igf1, meki, pi3ki, time, *cells]))
+            erk_has_been_on |= bool(erk)

@@ -5,7 +5,7 @@ A model is stored as a hexadecimal number, whose bit i says whether it has gate 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import reduce
 from itertools import chain, islice
@@ -18,27 +18,34 @@ from logicfit.family.buckets import Bucket
 from logicfit.family.family import Family
 from logicfit.family.groups import Groups
 from logicfit.formats.caspo import read_networks
+from logicfit.problem.checking import score
 from logicfit.problem.problem import Problem
-from logicfit.problem.wiring import simulate
 from logicfit.values.bits import members
 from logicfit.values.labels import label, parse_label
 from logicfit.values.model import Gate
+
+Representatives = Mapping[int, Mapping[int, int]]
+"""One model of each group, with the group's number of models of each size."""
 
 _RESCORED = 10_000
 """About how many rows of a list in format 1 are simulated again. A million would take minutes."""
 
 
-def family_record(family: Family, representatives: Iterable[int]) -> dict[str, Any]:
+def family_record(family: Family, representatives: Representatives) -> dict[str, Any]:
     """What `stored_buckets` needs besides the problem."""
-    groups = list(representatives)
-    listed = [] if groups else [(b, list(chain.from_iterable(b.batches()))) for b in family.buckets]
-    used = reduce(or_, chain(groups, *(selections for _, selections in listed)), 0)
+    listed = [
+        (bucket, list(chain.from_iterable(bucket.batches())))
+        for bucket in family.buckets
+        if not (representatives and callable(bucket.source))
+    ]
+    used = reduce(or_, chain(representatives, *(selections for _, selections in listed)), 0)
     gates = [family.candidates[at] for at in members(used)]
     renumber = _renumbering(family.candidates, gates)
     return {
         "gates": list(map(label, gates)),
         "most": max((bucket.diagram_size for bucket in family.buckets), default=0),
-        "groups": [f"{renumber(selection):x}" for selection in groups],
+        "groups": [f"{renumber(selection):x}" for selection in representatives],
+        "counts": [sorted(counts.items()) for counts in representatives.values()],
         "listed": [
             [b.error, b.mse, b.size, b.units, " ".join(f"{renumber(s):x}" for s in selections)]
             for b, selections in listed
@@ -48,29 +55,37 @@ def family_record(family: Family, representatives: Iterable[int]) -> dict[str, A
 
 def stored_buckets(
     content: Mapping[str, Any], problem: Problem, folder: Path, first: int | None = None
-) -> tuple[list[Bucket], tuple[int, ...]]:
+) -> tuple[list[Bucket], Representatives]:
     """The family's buckets, and the representatives of its groups.
 
     Args:
         first: How many models are wanted. The buckets may then hold only those.
     """
-    stored = content["family"]
+    stored, groups = content["family"], Groups(problem, content["family"]["most"])
     renumber = _renumbering(list(map(parse_label, stored["gates"])), problem.candidates)
-    if stored["groups"]:
-        groups = Groups(problem, stored["most"])
-        for digits in stored["groups"]:
-            groups.expand(renumber(int(digits, 16)))
-        return groups.buckets(), groups.representatives
+    representatives = [renumber(int(digits, 16)) for digits in stored["groups"]]
     if content["format"] == 1:
-        return list(_rescored(folder / "networks.csv", stored["listed"], problem, first)), ()
-    buckets = []
+        if stored["listed"]:
+            return list(_rescored(folder / "networks.csv", stored["listed"], problem, first)), {}
+        for selection in representatives:
+            groups.expand(selection)
+        return groups.buckets(), groups.representatives
+    for selection, counts in zip(representatives, stored["counts"], strict=True):
+        groups.restore(selection, dict(counts))
+    listed, left = [], content["models"] if first is None or representatives else first
     for error, mse, size, units, models in stored["listed"]:
-        some = [renumber(int(digits, 16)) for digits in models.split()]
-        buckets.append(Bucket(number(error), mse, number(size), len(some), some, units=units))
-    return buckets, ()
+        if some := [renumber(int(digits, 16)) for digits in models.split(" ", left)[:left]]:
+            listed.append(Bucket(_number(error), mse, _number(size), len(some), some, units=units))
+            left -= len(some)
+    if not representatives:
+        return listed, {}
+    for bucket in listed:
+        for selection in chain.from_iterable(bucket.batches()):
+            groups.add(selection)
+    return groups.buckets(), groups.representatives
 
 
-def number(stored: int | str) -> int | Decimal:
+def _number(stored: int | str) -> int | Decimal:
     """An error or a size. Those that are Decimals are stored as text."""
     return Decimal(stored) if isinstance(stored, str) else stored
 
@@ -79,8 +94,6 @@ def _rescored(
     path: Path, scores: Sequence[Sequence[Any]], problem: Problem, first: int | None
 ) -> Iterator[Bucket]:
     """Format 1 kept a list's models in networks.csv alone, and stored no fingerprint of them."""
-    if not scores:
-        return
     gates, rows = read_networks(path)
     renumber = _renumbering(gates, problem.candidates)
     selections = (renumber(row.selection) for row in islice(rows, first))
@@ -97,20 +110,19 @@ def _rescored(
         if len(set(some)) < (len(some) if first else models):
             raise changed
         for selection in {*some[::step], some[-1]}:
-            if _score(problem, selection) != (error, size):
+            if _scores(problem, selection) != (error, size):
                 raise changed
         yield Bucket(error, mse, size, len(some), some)
     if next(selections, None) is not None:
         raise changed
 
 
-def _score(problem: Problem, selection: int) -> tuple[int | Decimal, int] | None:
+def _scores(problem: Problem, selection: int) -> tuple[int | Decimal, int | Decimal] | None:
     """The error and size of a selection. None if it is not a model."""
     try:
-        error = problem.costs.error(simulate(problem, selection))
+        return score(problem, selection)[:2]
     except CheckError:
         return None
-    return problem.reported(error), sum(problem.candidates[at].size for at in members(selection))
 
 
 def _renumbering(old: Sequence[Gate], new: Sequence[Gate]) -> Callable[[int], int]:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from logicfit.compiling.linear import Expression, Linear, Row, Terms
 
@@ -14,46 +17,64 @@ _TERMS_A_LINE = 8
 
 def lp_lines(linear: Linear, objective: Expression, comments: Iterable[str]) -> Iterator[str]:
     """CPLEX's LP format."""
-    terms, rows = _without_constant(linear, objective)
+    return streamed_lp_lines(linear.rows, objective, comments)
+
+
+def streamed_lp_lines(
+    rows: Iterable[Row], objective: Expression, comments: Iterable[str]
+) -> Iterator[str]:
+    """The same for rows that come one at a time."""
+    terms, rows = _without_constant(rows, objective)
+    variables = {variable for _, variable in terms}
     yield from (f"\\ {comment}" for comment in comments)
     yield f"Minimize\n cost: {_sum(terms)}\nSubject To"
     for number, row in enumerate(rows, 1):
+        variables.update([variable for _, variable in row.terms])
         yield f" r{number}: {_sum(row.terms)} >= {row.least}"
     yield "Binaries"
-    variables = {variable for some in (terms, *(row.terms for row in rows)) for _, variable in some}
     yield from (f" x{variable}" for variable in sorted(variables))
     yield "End"
 
 
-def mps_lines(linear: Linear, objective: Expression, comments: Iterable[str]) -> Iterator[str]:
-    """MPS with its fields in the fixed columns, which readers of free MPS take as well."""
-    terms, rows = _without_constant(linear, objective)
-    columns = _columns(terms, rows)
+def mps_lines(rows: Iterable[Row], objective: Expression, comments: Iterable[str]) -> Iterator[str]:
+    """MPS with its fields in the fixed columns, which readers of free MPS take as well.
+
+    MPS goes column by column, so the matrix has to be held. That takes four bytes an entry.
+    """
+    terms, rows = _without_constant(rows, objective)
+    costs = {variable: value for value, variable in terms}
+    # Nearly every coefficient is 1 or -1, which is kept as the sign of its row's number.
+    columns: defaultdict[int, array[int]] = defaultdict(lambda: array("i"))
+    others: dict[tuple[int, int], int] = {}
+    sides: list[int] = []
     yield from (f"* {comment}" for comment in comments)
     yield "NAME          logicfit\nROWS\n N  cost"
-    yield from (f" G  r{number}" for number in range(1, len(rows) + 1))
-    yield "COLUMNS\n    MARKER    'MARKER'                 'INTORG'"
-    for variable, entries in columns.items():
-        yield from (f"    x{variable:<7}  {row:<8}  {value:>12}" for row, value in entries)
-    yield "    MARKER    'MARKER'                 'INTEND'\nRHS"
     for number, row in enumerate(rows, 1):
-        yield f"    rhs       r{number:<7}  {row.least:>12}"
+        yield f" G  r{number}"
+        sides.append(row.least)
+        for value, variable in row.terms:
+            columns[variable].append(-number if value == -1 else number)
+            if abs(value) != 1:
+                others[variable, number] = value
+    yield "COLUMNS\n    MARKER    'MARKER'                 'INTORG'"
+    variables = sorted(costs.keys() | columns.keys())
+    for variable in variables:
+        name = f"    x{variable:<7}"
+        if variable in costs:
+            yield f"{name}  cost      {costs[variable]:>12}"
+        for number in columns.pop(variable, ()):
+            value = -1 if number < 0 else others.get((variable, number), 1)
+            yield f"{name}  r{abs(number):<7}  {value:>12}"
+    yield "    MARKER    'MARKER'                 'INTEND'\nRHS"
+    yield from (f"    rhs       r{n:<7}  {side:>12}" for n, side in enumerate(sides, 1) if side)
     yield "BOUNDS"
-    yield from (f" UP bounds    x{variable:<7}  {1:>12}" for variable in columns)
+    yield from (f" UP bounds    x{variable:<7}  {1:>12}" for variable in variables)
     yield "ENDATA"
 
 
-def _without_constant(linear: Linear, objective: Expression) -> tuple[Terms, list[Row]]:
+def _without_constant(rows: Iterable[Row], objective: Expression) -> tuple[Terms, Iterable[Row]]:
     """Solvers read an objective's constant in different ways, so it goes on x0, which is 1."""
-    return (*objective.terms, (objective.constant, 0)), [Row(((1, 0),), 1), *linear.rows]
-
-
-def _columns(objective: Terms, rows: list[Row]) -> dict[int, list[tuple[str, int]]]:
-    columns = {variable: [("cost", value)] for value, variable in objective}
-    for number, row in enumerate(rows, 1):
-        for value, variable in row.terms:
-            columns.setdefault(variable, []).append((f"r{number}", value))
-    return dict(sorted(columns.items()))
+    return (*objective.terms, (objective.constant, 0)), chain([Row(((1, 0),), 1)], rows)
 
 
 def _sum(terms: Terms) -> str:

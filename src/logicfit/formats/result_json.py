@@ -19,7 +19,7 @@ from logicfit.formats.common.batch import note
 from logicfit.formats.common.ledger import file_hash, read_ledger, saved_result
 from logicfit.formats.common.reading import FilePath
 from logicfit.formats.common.table import TableSource
-from logicfit.formats.family_json import stored_buckets
+from logicfit.formats.family_json import Representatives, stored_buckets
 from logicfit.formats.problem_json import stored_problem
 from logicfit.problem.problem import Problem
 
@@ -48,7 +48,7 @@ class Restored(NamedTuple):
     content: dict[str, Any]
     problem: Problem
     family: Family
-    representatives: tuple[int, ...]
+    representatives: Representatives
 
 
 def write_result(content: Mapping[str, Any], file: TextIO) -> None:
@@ -75,7 +75,8 @@ def restore(path: Path, first: int | None = None) -> Restored:
             raise ValueError("it has been changed since, so its checksum is wrong")
         problem = stored_problem(content)
         buckets, representatives = stored_buckets(content, problem, path.parent, first)
-        family = Family(problem.candidates, problem.dataset.setup, buckets, content["complete"])
+        data, complete = problem.dataset, content["complete"]
+        family = Family(problem.candidates, data.setup, buckets, complete, data, problem.network)
         if family.total != content["models"] and family.total != first:
             raise ValueError(f"it holds {family.total} models, not {content['models']}")
         if content["format"] == 1 and family:
@@ -132,12 +133,10 @@ def read_family(networks: FamilySource, setup: SetupSource | None = None) -> Fam
         path = Path(networks).expanduser()
         if (result := result_file(path)) is None:
             return read_list(path, setup)
-        if setup is None and path.suffix == ".csv":
-            setup = _setup_beside(path)
-        return with_setup(restore(result).family, setup)
+        return _with_setup(restore(result).family, setup_for(path, setup))
     family = getattr(networks, "family", networks)
     if isinstance(family, Family):
-        return with_setup(family, setup)
+        return _with_setup(family, setup)
     if not hasattr(networks, "columns"):
         raise InputError(
             "expected a Result, a Family, a folder, a file of models or a data frame, not"
@@ -146,14 +145,14 @@ def read_family(networks: FamilySource, setup: SetupSource | None = None) -> Fam
     return read_list(networks, setup)
 
 
-def with_setup(family: Family, setup: SetupSource | None) -> Family:
+def _with_setup(family: Family, setup: SetupSource | None) -> Family:
     """The same models, under another setup if one is given."""
     if setup is None or (chosen := read_setup(setup)) == family.setup:
         return family
     check_setup(family.candidates, chosen)
     # Which gates are idle depends on the readouts, so other readouts need the models listed.
     listed = [bucket.first(bucket.models) for bucket in family.buckets]
-    return Family(family.candidates, chosen, listed, family.complete)
+    return Family(family.candidates, chosen, listed, family.complete, network=family.network)
 
 
 def read_list(table: Any, setup: SetupSource | None, first: int | None = None) -> Family:
@@ -161,7 +160,7 @@ def read_list(table: Any, setup: SetupSource | None, first: int | None = None) -
     marked = None
     if isinstance(table, Path):
         table = table / "networks.csv" if table.is_dir() else table
-        setup = setup or _setup_beside(table)
+        setup = setup_for(table, setup)
         # The rows may have been edited, so the result beside them never makes them complete.
         marked = False if saved_result(table.parent).get("complete") is False else None
     gates, rows = read_networks(table)
@@ -179,8 +178,11 @@ def read_list(table: Any, setup: SetupSource | None, first: int | None = None) -
     return Family(gates, chosen, buckets, marked)
 
 
-def _setup_beside(path: Path) -> Path | None:
-    return beside if (beside := path.with_name("setup.json")).exists() else None
+def setup_for(path: Path, given: SetupSource | None) -> SetupSource | None:
+    """The setup that is given or else, for a list of models, the setup.json beside it."""
+    if given is None and path.is_file() and path.suffix != ".json":
+        return beside if (beside := path.with_name("setup.json")).exists() else None
+    return given
 
 
 def _checksum(content: Mapping[str, Any]) -> str:

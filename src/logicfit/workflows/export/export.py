@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import islice
 from pathlib import Path
 from typing import Any, Unpack
 
-from logicfit.compiling.cnf import to_cnf
-from logicfit.compiling.linear import combined, to_linear
+from logicfit.compiling.cnf import without_arcs, without_definitions
+from logicfit.compiling.linear import combined, rows
 from logicfit.compiling.program import Program
 from logicfit.errors import InputError
 from logicfit.formats.asp import MAX_INTEGER, asp_text
 from logicfit.formats.common.reading import FilePath
 from logicfit.formats.common.writing import atomic, refuse_overwriting
+from logicfit.formats.competition import COMPETITION_FORMATS, competition_lines
 from logicfit.formats.inputs import (
     DataSource,
     Inputs,
@@ -23,8 +25,8 @@ from logicfit.formats.inputs import (
     Time,
     read_inputs,
 )
-from logicfit.formats.lp import MAX_OBJECTIVE, lp_lines, mps_lines
-from logicfit.formats.wcnf import MAX_COST, wcnf_lines
+from logicfit.formats.lp import MAX_OBJECTIVE, mps_lines, streamed_lp_lines
+from logicfit.formats.wcnf import MAX_COST
 from logicfit.problem.lowering import lower
 from logicfit.problem.problem import compile_problem
 from logicfit.problem.settings import ProblemKeywords, split_settings
@@ -32,10 +34,11 @@ from logicfit.problem.wiring import Wiring
 from logicfit.values.labels import label
 from logicfit.values.model import Gate
 
-PROBLEM_FORMATS = {"asp": "ASP", "lp": "CPLEX LP", "mps": "MPS", "wcnf": "WCNF"}
-SUFFIXES = {".lp": "asp", ".asp": "asp", ".mps": "mps", ".wcnf": "wcnf"}
+PROBLEM_FORMATS = {"asp": "ASP", "lp": "CPLEX LP", "mps": "MPS", **COMPETITION_FORMATS}
+SUFFIXES = {".lp": "asp", ".asp": "asp", ".mps": "mps", ".wcnf": "wcnf", ".opb": "opb"}
 
-_LIMITS = {"asp": MAX_INTEGER, "lp": MAX_OBJECTIVE, "mps": MAX_OBJECTIVE, "wcnf": MAX_COST}
+_LIMITS = {"asp": MAX_INTEGER, "lp": MAX_OBJECTIVE, "mps": MAX_OBJECTIVE}
+_LINES_AT_A_TIME = 20_000
 # Some readers keep a line in a buffer of about 500 bytes, even if it is a comment.
 _COMMENT_WIDTH = 100
 
@@ -63,19 +66,25 @@ class Exported:
         """The gate that each of the first variables stands for."""
         return dict(enumerate(self.wiring.problem.candidates, 1))
 
-    def score(self, *objective: int) -> tuple[int | Decimal, int]:
+    def score(self, *objective: int) -> tuple[int | Decimal, int | Decimal]:
         """The error and size for the objective's value, or for ASP's two values."""
         cost, size = divmod(objective[0], self.scale) if self.scale else objective
-        return self.wiring.problem.reported(self.wiring.error(cost)), size
+        problem = self.wiring.problem
+        return problem.reported(self.wiring.error(cost, size)), problem.reported_size(size)
 
     @property
     def formula(self) -> str:
         """The same as text."""
-        problem, wiring = self.wiring.problem, self.wiring
-        base, unit = (Decimal(problem.reported(n)) for n in (wiring.base, wiring.unit))
+        problem, sums = self.wiring.problem, self.wiring.objectives
+        base, unit = (Decimal(problem.reported(n)) for n in (sums.base, sums.unit))
         cost, size = "first cost", "second cost"
         if self.scale:
             cost, size = f"floor(objective / {self.scale})", f"objective mod {self.scale}"
+        if sums.size_weight:
+            penalty = f"{sums.size_weight} * ({size})"
+            cost = f"({cost} + {sums.offset} - {penalty}) / {sums.error_weight}"
+        if (step := problem.reported_size(1)) != 1:
+            size = f"{Decimal(step):f} * ({size})"
         return f"error = {base:f} + {unit:f} * {cost}, size = {size}"
 
     def summary(self) -> dict[str, Any]:
@@ -91,6 +100,7 @@ def export(
     *,
     out: FilePath,
     format: str | None = None,
+    progress: Callable[[int], None] | None = None,
     **keywords: Unpack[ExportKeywords],
 ) -> Exported:
     """Write the problem whose optimal solutions are the optimal models.
@@ -98,8 +108,9 @@ def export(
     The other arguments are those of `learn`. `export_model` writes a model.
 
     Args:
-        format: `asp`, `lp` (CPLEX LP), `mps` or `wcnf`. By default the suffix of `out` decides,
-            and `.lp` means ASP.
+        format: One of `PROBLEM_FORMATS`, where `lp` is CPLEX's LP. By default the suffix of `out`
+            decides, and `.lp` means ASP.
+        progress: Called now and then with the number of lines written.
 
     Raises:
         InputError: An input cannot be used, or the weights are too large for the format.
@@ -108,41 +119,55 @@ def export(
     if chosen not in PROBLEM_FORMATS:
         cause = f"{format!r} is not a problem format" if format else f"{out} does not name a format"
         raise InputError(f"{cause}: choose from {', '.join(PROBLEM_FORMATS)}")
-    settings, reading = split_settings(keywords)
-    refuse_overwriting([out], [network, data])
-    inputs = read_inputs(network, data, time, **reading)
-    program = lower(compile_problem(inputs.network, inputs.dataset, settings))
+    refuse_overwriting([out], [network, data, keywords.get("treatments")])
+    inputs, program = compile_program(network, data, time, **keywords)
     cost, size = program.objectives
     scale = None if chosen == "asp" else size.most + 1
-    _refuse_large(chosen, cost.most * scale + size.most if scale else cost.most)
+    most = cost.most * scale + size.most if scale else max(cost.most, size.most)
+    _refuse_large(chosen, max([most, *(total.most for total, _ in program.bounds)]))
     exported = Exported(chosen, scale, inputs, Wiring.of(program))
+    lines, written = iter(_lines(program, exported)), 0
     with atomic(out) as file:
-        file.writelines(f"{line}\n" for line in _lines(program, exported))
+        while some := list(islice(lines, _LINES_AT_A_TIME)):
+            file.write("\n".join([*some, ""]))
+            if progress:
+                progress(written := written + len(some))
     return exported
 
 
+def compile_program(
+    network: NetworkSource, data: DataSource, time: Time, **keywords: Unpack[ExportKeywords]
+) -> tuple[Inputs, Program]:
+    """What was read, and the program that `export` writes for it."""
+    settings, reading = split_settings(keywords)
+    if settings.fit or settings.fit_abs or settings.size:
+        raise InputError(
+            "a problem's file holds the optimum, so fit, fit_abs and size do not apply"
+        )
+    inputs = read_inputs(network, data, time, **reading)
+    return inputs, lower(compile_problem(inputs.network, inputs.dataset, settings))
+
+
 def _refuse_large(chosen: str, most: int) -> None:
-    if most > _LIMITS[chosen]:
-        other = "" if chosen == "wcnf" else f". WCNF holds up to {MAX_COST:.1e}"
+    if most > (limit := _LIMITS.get(chosen, MAX_COST)):
+        other = f". WCNF holds up to {MAX_COST:.1e}" if chosen in _LIMITS else ""
         raise InputError(
             f"the objective reaches {Decimal(most):.1e}, and {PROBLEM_FORMATS[chosen]} holds it"
-            f" exactly only up to {_LIMITS[chosen]:.1e}. Use a smaller --factor with round, floor"
+            f" exactly only up to {limit:.1e}. Use a smaller --factor with round, floor"
             f" or ceil{other}. `learn` has no such limit"
         )
 
 
 def _lines(program: Program, exported: Exported) -> Iterable[str]:
-    if exported.scale is None:
+    if (chosen := exported.format) == "asp":
         return _asp_lines(program, exported)
-    if exported.format == "wcnf":
-        # Merging the two terms of one variable would leave a constant, which WCNF cannot hold.
-        cost, size = program.objectives
-        soft = [*((w * exported.scale, literal) for w, literal in cost.terms), *size.terms]
-        return wcnf_lines(to_cnf(program).clauses, soft, _comments(exported, "variable "))
-    objective = combined(program.objectives)
-    write = lp_lines if exported.format == "lp" else mps_lines
+    if chosen in COMPETITION_FORMATS:
+        comments = _comments(exported, "x" if chosen == "opb" else "variable ")
+        return competition_lines(chosen, program, program.objectives, comments)
+    write = streamed_lp_lines if chosen == "lp" else mps_lines
     gaps = "Set the solver's MIP gaps to 0, or it may stop before the size is least."
-    return write(to_linear(program), objective, [gaps, *_comments(exported, "x")])
+    plain = without_definitions(without_arcs(program))
+    return write(rows(plain), combined(program.objectives), [gaps, *_comments(exported, "x")])
 
 
 def _comments(exported: Exported, prefix: str) -> Iterator[str]:

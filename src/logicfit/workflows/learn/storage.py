@@ -102,6 +102,9 @@ def read_result(folder: FilePath) -> Result:
             behaviors=family.behaviors() if "behaviors" in content else None,
             listed="distribution" not in content,
             representatives=representatives,
+            found_by=content.get("found_by"),
+            statistics=content.get("statistics", {}),
+            conflict=tuple(content.get("conflict", ())),
         )
 
 

@@ -1,0 +1,1 @@
+"""`verify`: checking an outside solver's answer to an exported problem."""
