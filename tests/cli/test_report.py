@@ -35,3 +35,32 @@ def test_the_page_never_overwrites_the_result(cli, folder):
     before = (folder / "networks.csv").read_bytes()
     assert cli("report", folder, "--out", folder / "networks.csv").status == 2
     assert (folder / "networks.csv").read_bytes() == before
+
+
+def test_figures_are_written_in_the_format_asked_for(cli, folder):
+    ran = cli("report", folder, "--figures", folder / "figures", "--format", "pdf", "--json")
+    assert {Path(path).read_bytes()[:5] for path in ran.json["figures"]} == {b"%PDF-"}
+    assert "--figures" in cli("report", folder, "--format", "pdf").err
+
+
+@pytest.mark.parametrize("name", ["report.html", "fit.svg"])
+def test_a_users_file_with_the_name_of_a_page_or_a_figure_is_kept(cli, folder, tmp_path, name):
+    (mine := tmp_path / name).write_text("mine")
+    ran = cli("report", folder, "--out", tmp_path / "report.html", "--figures", tmp_path)
+    assert (ran.status, mine.read_text()) == (2, "mine")
+
+
+def test_the_page_never_overwrites_the_network_that_was_learned_from(cli, tmp_path):
+    (network := tmp_path / "pkn.sif").write_bytes(TOY.network.read_bytes())
+    cli("learn", network, TOY.data, "--out", tmp_path / "result")
+    assert cli("report", tmp_path / "result", "--out", network).status == 2
+    assert network.read_bytes() == TOY.network.read_bytes()
+
+
+def test_no_figure_of_an_earlier_result_is_left_among_the_new_ones(cli, folder, tmp_path):
+    figures = tmp_path / "figures"
+    cli("report", folder, "--figures", figures)
+    cli("learn", TOY.network, TOY.data, "--one", "--out", folder)
+    assert not (folder / "report.html").exists()
+    ran = cli("report", folder, "--figures", figures, "--format", "pdf", "--json")
+    assert set(map(str, figures.glob("[!.]*"))) == set(ran.json["figures"])

@@ -11,7 +11,10 @@ from logicfit.cli.output import add_json_option, notify, show
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="a folder that `learn --out` wrote")
     parser.add_argument("--out", metavar="FILE", help="the page (default: report.html in DIR)")
-    parser.add_argument("--figures", metavar="DIR", help="also write each figure here as SVG")
+    parser.add_argument("--figures", metavar="DIR", help="also write each figure here")
+    parser.add_argument(
+        "--format", choices=("svg", "png", "pdf"), help="the figures' format (default: svg)"
+    )
     parser.add_argument(
         "--time-limit",
         metavar="SECONDS",
@@ -24,10 +27,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from logicfit.workflows.report.report import result_folder
 
+    if args.format and not args.figures:
+        raise logicfit.InputError("--format is that of the figures, so give --figures DIR too")
     page = args.out or result_folder(args.folder) / "report.html"
     limit = {} if args.time_limit is None else {"time_limit": args.time_limit}
     made = logicfit.report(args.folder, page, **limit)
-    figures = list(map(str, made.save_figures(args.figures))) if args.figures else []
+    saved = made.save_figures(args.figures, args.format or "svg") if args.figures else []
+    figures = list(map(str, saved))
     notify(made.notices)
     summary = {"report": str(page), "figures": figures, "notices": made.notices}
     show(args, summary, f"Wrote {', '.join([str(page), *figures])}")

@@ -17,7 +17,6 @@ from logicfit.drawing.text import text_width
 # Okabe and Ito's colours, which stay apart for colour-blind readers, with a darker yellow.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c8c00")
 _DASHES = ("none", "6 3", "2 3")
-_PADDING = 10
 
 
 class Point(NamedTuple):
@@ -57,6 +56,7 @@ class Series:
     colour: str = ""
     dashes: str = ""
     opacity: float = 1
+    thickness: float = 2
 
 
 @dataclass(frozen=True)
@@ -69,11 +69,12 @@ class Plot:
     top: float
     width: float
     height: float
+    padding: float = 10
 
     def at(self, x: float, y: float) -> tuple[float, float]:
         """The pixel of a pair of values. Those at an axis's end keep clear of the frame."""
-        across = _PADDING + (self.width - 2 * _PADDING) * self.x.share(x)
-        down = _PADDING + (self.height - 2 * _PADDING) * (1 - self.y.share(y))
+        across = self.padding + (self.width - 2 * self.padding) * self.x.share(x)
+        down = self.padding + (self.height - 2 * self.padding) * (1 - self.y.share(y))
         return self.left + across, self.top + down
 
 
@@ -160,7 +161,7 @@ def _draw_sample(series: Series, canvas: Canvas, x: float, y: float) -> None:
 def _draw_line(canvas: Canvas, series: Series, corners: Sequence[tuple[float, float]]) -> None:
     if series.kind != "scatter" and corners[1:]:
         look = {"stroke_dasharray": series.dashes or "none", "opacity": series.opacity}
-        canvas.polyline(corners, series.colour, stroke_width=2, **look)
+        canvas.polyline(corners, series.colour, stroke_width=series.thickness, **look)
 
 
 def _draw_marker(canvas: Canvas, series: Series, point: Point, x: float, y: float) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from logicfit.errors import InputError
 from logicfit.formats.common.reading import FilePath
-from logicfit.formats.common.writing import atomic
+from logicfit.formats.common.writing import atomic_bytes
 
 FORMATS = ("svg", "png", "pdf")
 
@@ -31,8 +31,8 @@ class Figure:
     def save(self, path: FilePath) -> None:
         """Write the format that the name ends in: `.svg`, `.png` or `.pdf`."""
         content = self.to_bytes(Path(path).suffix.lower().removeprefix("."))
-        with atomic(path) as file:
-            file.buffer.write(content)
+        with atomic_bytes(path) as file:
+            file.write(content)
 
     def to_bytes(self, format: str) -> bytes:
         """The content of a file in one of `FORMATS`."""

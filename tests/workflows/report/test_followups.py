@@ -1,17 +1,12 @@
-import re
 import shutil
 
 import pytest
+from pages import dataset, notes, text_of, texts
 
 import logicfit
-from logicfit import Scenario, report
+from logicfit import Scenario, Setup, report
 
 FILES = logicfit.example()
-
-
-def text_of(page, section):
-    html = page.html.partition(f'<section id="{section}"')[2].partition("</section>")[0]
-    return " ".join(re.sub(r"<[^>]*>", " ", html).split())
 
 
 @pytest.fixture(scope="module")
@@ -31,8 +26,11 @@ def test_a_folders_design_and_strategies_are_shown_as_those_from_python_are(fold
     stored = report(folder)
     design, control = logicfit.design(result.family), logicfit.control(folder, FILES.scenarios)
     assert report(result, design=design, control=control).html == stored.html
-    assert "5 experiments can tell all 55 pairs" in text_of(stored, "design")
-    assert "4 minimal strategies reach the goals of 2 scenarios" in text_of(stored, "control")
+    assert f"can tell all {design.best.pairs} pairs" in text_of(stored, "design")
+    assert (
+        f"{len(control.strategies)} minimal strategies reach the goals of 2 scenarios"
+        in text_of(stored, "control")
+    )
     assert text_of(stored, "control").count("With ") == 2
     assert "RSK off" in stored.figures["control"].svg
 
@@ -92,7 +90,7 @@ def test_a_folders_validation_is_shown_as_that_from_python_is(result, validated)
     folder, found = validated
     stored = report(folder)
     assert report(result, crossval=found).html == stored.html
-    assert f"The least error, {found.best.mse:.4f}" in text_of(stored, "validation")
+    assert f"The best held-out error, {found.best.mse:.4f}" in text_of(stored, "validation")
     for error in *(trial.mse for trial in found.trials), found.constant_mse, found.readout_mse:
         assert f">{error:.4f}<" in stored.figures["crossval"].svg
     sure = sum(one.in_all == 1 for one in found.bootstrap.support.values())
@@ -106,7 +104,7 @@ def test_a_validation_from_before_learning_is_shown_if_the_inputs_are_the_same(v
     logicfit.save(logicfit.learn(FILES.network, FILES.data, ignore=["ERK"]), folder)
     page = report(folder)
     assert [notice.split()[0] for notice in page.notices] == ["crossval.csv", "bootstrap.csv"]
-    assert text_of(page, "validation") == ""
+    assert 'id="validation"' not in page.html
 
 
 def test_a_bootstrap_on_another_network_is_left_out(validated):
@@ -114,3 +112,34 @@ def test_a_bootstrap_on_another_network_is_left_out(validated):
     page = report(logicfit.learn(toy.network, toy.data), crossval=validated[1])
     assert "bootstrap" not in page.figures
     assert "another network" in page.notices[0]
+
+
+def test_a_designed_experiment_that_the_data_has_is_marked():
+    data = dataset(Setup(("a", "c"), (), ("b",)), "10 0.5")
+    result = logicfit.learn([("a", 1, "b"), ("c", 1, "b")], data, size=1)
+    design = logicfit.design(result.family, allowed=[(1, 0), (0, 1)])
+    page = report(result, design=design)
+    number = design.best.conditions.index((1, 0)) + 1
+    assert f"The data already has experiment {number}." in text_of(page, "design")
+    assert texts(page.figures["design"]).count("yes") == 1
+
+
+def test_a_setting_that_loses_to_a_constant_is_marked():
+    setup = Setup(("a", "c"), (), ("b",))
+    edges = [("a", 1, "b"), ("c", 1, "b")]
+    for table, loses in (
+        ("00 0.5, 01 0.52, 10 0.48, 11 0.5", True),
+        ("00 0, 01 0, 10 1, 11 1", False),
+    ):
+        data = dataset(setup, table)
+        found = logicfit.crossval(edges, data, folds=4, jobs=1)
+        page = report(logicfit.learn(edges, data), crossval=found)
+        assert ("no better than a constant" in text_of(page, "validation")) == loses
+        assert ("no better than a constant" in texts(page.figures["crossval"])) == loses
+
+
+def test_the_figures_of_later_commands_on_an_incomplete_family_say_so():
+    result = logicfit.learn(FILES.network, FILES.data, fit="0.05", max_models=5)
+    page = report(result, control=logicfit.control(result.family, FILES.scenarios))
+    assert "Incomplete result" in notes(page.figures["control"])
+    assert "in every model found" in text_of(page, "control")

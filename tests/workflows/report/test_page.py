@@ -2,44 +2,15 @@ import dataclasses
 import re
 from decimal import Decimal
 from html import unescape
-from html.parser import HTMLParser
 from xml.etree.ElementTree import fromstring
 
 import pytest
+from pages import SVG, Page, dataset, notes, text_of, texts, tiny
 
 import logicfit
 from logicfit import Dataset, Family, InputError, Network, Setup, learn, report
-from logicfit.workflows.report.wording import percent
 
-SVG = "{http://www.w3.org/2000/svg}"
 FILES = logicfit.example()
-
-
-class Page(HTMLParser):
-    """The tags of a page, and the text that a reader sees outside the figures."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.words = [], []
-        self.feed(re.sub(r"<(svg|style|script)\b.*?</\1>", r"<\1></\1>", html, flags=re.S))
-        self.text = " ".join(" ".join(self.words).split())
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.append(tag)
-
-    def handle_data(self, data):
-        self.words.append(data)
-
-
-def texts(figure, tag="text"):
-    return [element.text for element in fromstring(figure.svg).iter(SVG + tag)]
-
-
-def tiny(rows, **settings):
-    """One stimulus, one readout, and (dose, value) rows."""
-    conditions, values = zip(*(((d,), (v and Decimal(v),)) for d, v in rows), strict=True)
-    data = Dataset(Setup(("a",), (), ("b",)), conditions, values)
-    return learn([("a", 1, "b")], data, **settings)
 
 
 @pytest.fixture(scope="module")
@@ -52,11 +23,19 @@ def made(result):
     return report(result)
 
 
-def test_the_page_states_the_result_and_its_settings(made):
+def test_the_page_states_the_result_and_its_settings(made, result):
     text = Page(made.html).text
-    for words in "98 models in the family", "11 behaviors", "0.0364", "within 5%", "fit 0.05":
+    assert f"{result.models} models in the family" in text
+    assert f"{len(result.family.behaviors())} behaviors" in text
+    for words in f"{result.mse:.4f}", "within 5%", "fit 0.05", "The optimum is proved":
         assert words in text
     assert "Incomplete" not in text
+
+
+@pytest.mark.parametrize("term", ["gate", "error", "tolerance", "size", "lean", "misfits"])
+def test_a_term_is_explained_where_it_first_stands(made, term):
+    body = made.html.partition("<body>")[2]
+    assert body.index(f"<dfn>{term}</dfn>") + len("<dfn>") == re.search(rf"\b{term}", body).start()
 
 
 def test_the_page_needs_nothing_outside_itself(made):
@@ -66,23 +45,20 @@ def test_the_page_needs_nothing_outside_itself(made):
     assert anchors == set(re.findall(r'<section id="(\w+)"', made.html))
 
 
-def test_an_edge_is_thicker_the_more_models_have_it(made, result):
-    widths = {
-        group.findtext(SVG + "title").partition(":")[0]: float(
-            group.find(SVG + "path").get("stroke-width")
-        )
-        for group in fromstring(made.figures["network"].svg).iterfind(".//*[@class='gate']")
-    }
-    shares = {str(gate): share for gate, share in result.family.frequencies().items()}
-    assert shares["STAT3<-IL6+!p38"] > shares["CREB<-ERK"] > shares["PI3K<-IL6"]
-    assert widths["STAT3 ← IL6 AND NOT p38"] > widths["CREB ← ERK"] > widths["PI3K ← IL6"]
+def test_a_compressed_edge_is_traced_to_its_original_path():
+    edges = [("a", -1, "x"), ("x", -1, "b"), ("a", 1, "y"), ("y", -1, "c")]
+    page = report(
+        learn(edges, dataset(Setup(("a",), (), ("b", "c")), "0 0 0, 1 1 0"), compress="caspo")
+    )
+    assert "b ← a: in 100% of the models\na ⊣ x ⊣ b" in texts(page.figures["network"], "title")
+    assert "a → b 100% b ← a a ⊣ x ⊣ b a ⊣ c 0% in no model a → y ⊣ c" in text_of(page, "edges")
 
 
-def test_a_compressed_edge_is_traced_to_its_original_path(made):
-    path = "AKT ⊣ TSC2 ⊣ mTOR → S6K"
-    assert f"S6K ← AKT: in 100% of the models\n{path}" in texts(made.figures["network"], "title")
-    assert f"AKT → S6K S6K ← AKT 100% {path}" in Page(made.html).text
-    assert "AKT ⊣ MEK in no model AKT ⊣ RAF → MEK" in Page(made.html).text
+def test_rules_are_in_name_order_with_the_nodes_that_stay_off():
+    edges = [("s", 1, "Z"), ("Z", 1, "a"), ("a", 1, "M"), ("s", 1, "idle")]
+    data = dataset(Setup(("s",), (), ("Z", "a", "M", "idle")), "0 0 0 0 0, 1 1 1 1 0")
+    text = text_of(report(learn(edges, data)), "network")
+    assert "a = Z M = a Z = s These nodes have no rule, so they are always off: idle" in text
 
 
 def test_a_misfit_is_judged_on_the_mean_of_the_replicates():
@@ -92,6 +68,8 @@ def test_a_misfit_is_judged_on_the_mean_of_the_replicates():
     tips = texts(page.figures["fit"], "title")
     assert "b, untreated\nmeasured 0.90, 0.70\npredicted 0.00" in tips
     assert "b, a\nmeasured 1.00, 0.90, 0.10\npredicted 1.00" in tips
+    assert "The 1 misfit" in text_of(page, "fit")
+    assert text_of(page, "fit").endswith("b untreated 0.80 0.00 0.90, 0.70")
     assert "0.424" in texts(page.figures["fit"])
 
 
@@ -100,30 +78,9 @@ def test_the_behaviors_figure_gives_the_share_of_conditions_that_differ():
     assert texts(page.figures["behaviors"])[-5:] == ["2", "0.3600", "0", "1", "50%"]
 
 
-def test_the_bubbles_hold_every_model(made):
+def test_the_bubbles_hold_every_model(made, result):
     tips = texts(made.figures["sizes"], "title")
-    assert sum(int(tip.split()[0]) for tip in tips) == 98
-
-
-@pytest.mark.parametrize(
-    ("limit", "cause"), [({"max_models": 5}, "--max-models"), ({"one": True}, "Only one optimum")]
-)
-def test_an_incomplete_result_says_so_before_anything_else(limit, cause):
-    text = Page(report(learn(FILES.network, FILES.data, fit="0.05", **limit)).html).text
-    top = text.partition("Incomplete result.")[2].partition("Logic models")[0]
-    assert cause in top
-    assert "Every model" not in text
-
-
-def test_an_unproved_optimum_is_not_called_proved(result):
-    family = Family(result.family.candidates, result.family.setup, result.family.buckets, False)
-    cut = dataclasses.replace(
-        result, status="feasible", stopped="time-limit", bound=1234, family=family
-    )
-    text = Page(report(cut).html).text
-    assert "not proved optimal" in text
-    assert "none is below 1,234" in text
-    assert "optimum is proved" not in text
+    assert sum(int(tip.split()[0]) for tip in tips) == result.models
 
 
 def test_behaviors_that_take_too_long_are_left_out_with_a_notice():
@@ -172,8 +129,8 @@ def test_a_large_study_shows_its_worst_conditions_and_says_so():
         Network([("s0", 1, "b")], stimuli), Dataset(Setup(stimuli, (), ("b",)), conditions, values)
     )
     page = report(result)
-    assert "the 100 of 256 conditions" in Page(page.html).text
-    tips = texts(page.figures["fit"], "title")
+    assert "the 100 of 256 conditions" in notes(page.figures["fit"])
+    tips = [tip for tip in texts(page.figures["fit"], "title") if tip.startswith("b, ")]
     assert (len(tips), tips.count(f"b, {' + '.join(stimuli)}\nmeasured 0.00\npredicted 1.00")) == (
         200,
         2,
@@ -193,5 +150,22 @@ def test_notebooks_get_the_figures_and_the_page(made):
     assert unescape(re.search(r'srcdoc="([^"]*)"', made._repr_html_())[1]) == made.html
 
 
-def test_a_share_is_never_rounded_to_all_or_none():
-    assert list(map(percent, (0, 0.001, 0.5, 0.999, 1))) == ["0%", "<1%", "50%", ">99%", "100%"]
+def test_knowledge_costs_and_the_penalty_are_stated_at_the_top(made):
+    edges = [("a", 1, "b"), ("x", 1, "b"), ("x", -1, "b")]
+    network = Network(edges, costs={edges[0]: Decimal("2.5")})
+    data = dataset(Setup(("a", "x"), (), ("b",)), "00 0, 10 1")
+    demands = {"require": ["a->b"], "forbid": ["b<-x"], "max_size": 4, "penalty": "0.2"}
+    page = report(learn(network, data, **demands))
+    top = Page(page.html.partition("<nav>")[0]).text
+    for words in (
+        "Required in every model: a->b",
+        "Forbidden in every model: b<-x",
+        "larger than 4",
+        "penalty of 0.2",
+        "the sum of the costs",
+        "a size of at most 2.5",
+    ):
+        assert words in top
+    assert "least error" not in top
+    assert "a → b 100% 2.5 b ← a" in text_of(page, "edges")
+    assert 'id="knowledge"' not in made.html

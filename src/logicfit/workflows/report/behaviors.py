@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from logicfit.drawing.canvas import BLUE, INK, MUTED, Canvas, shade
 from logicfit.drawing.figure import Figure
 from logicfit.drawing.text import short, text_width
 from logicfit.family.behaviors import Behavior
-from logicfit.family.functions import Functions, neighbourly
+from logicfit.family.functions import Functions, gates_in_order, neighbourly
+from logicfit.messages import count
 from logicfit.values.dataset import Setup
-from logicfit.workflows.report.wording import number, percent
+from logicfit.values.shares import percent
+from logicfit.workflows.report.wording import number
 
 MOST_BEHAVIORS = 20
 
@@ -25,11 +27,10 @@ def shown_behaviors(behaviors: Sequence[Behavior]) -> dict[int, Behavior]:
     return {at + 1: behaviors[at] for at in sorted([0, *commonest[: MOST_BEHAVIORS - 1]])}
 
 
-def behaviors_figure(behaviors: Sequence[Behavior], setup: Setup) -> Figure:
+def behaviors_figure(behaviors: Sequence[Behavior], setup: Setup, notes: Iterable[str]) -> Figure:
     """For each behavior and readout, the share of all conditions in which it leaves the best."""
     canvas, shown = Canvas(), shown_behaviors(behaviors)
-    gates = (g for b in shown.values() for some in b.model.rules.values() for g in some)
-    space = Functions(setup, neighbourly(gates))
+    space = Functions(setup, neighbourly(gates_in_order(one.model for one in shown.values())))
     functions = zip(*(space.readouts(behavior.model) for behavior in shown.values()), strict=True)
     differences = {
         name: [space.share(function ^ column[0]) for function in column]
@@ -40,7 +41,8 @@ def behaviors_figure(behaviors: Sequence[Behavior], setup: Setup) -> Figure:
     longest = max(text_width(short(name), 11) for name in readouts)
     turned = longest > _CELL - 2
     top = 34 + (0.71 * longest if turned else 0)
-    heading = "Share of all conditions in which it differs from behavior 1"
+    cases = "conditions and times" if setup.times else "conditions"
+    heading = f"Share of all {cases} in which it differs from behavior 1"
     if len(disputed) > len(readouts):
         heading += f" ({len(readouts)} of {len(disputed)} disputed readouts)"
     right = canvas.text(_LEFT, 4, heading, 11, fill=MUTED)
@@ -58,7 +60,11 @@ def behaviors_figure(behaviors: Sequence[Behavior], setup: Setup) -> Figure:
     greatest = max(max(differences[name]) for name in readouts)
     for row, (index, behavior) in enumerate(shown.items()):
         y = top + (row + 0.5) * _ROW
-        for x, words in (48, str(index)), (104, f"{behavior.mse:.4f}"), (144, str(behavior.size)):
+        for x, words in (
+            (48, str(index)),
+            (104, f"{behavior.mse:.4f}"),
+            (144, number(behavior.size)),
+        ):
             canvas.text(x, y, words, 11, "end")
         bar = max(1, _BAR * (behavior.models / most))
         canvas.box(164, y - 5.5, bar, 11, BLUE)
@@ -71,4 +77,6 @@ def behaviors_figure(behaviors: Sequence[Behavior], setup: Setup) -> Figure:
                 ink = "white" if depth > 0.6 else INK
                 canvas.text(x + _CELL / 2, y - 0.5, percent(share), 10, "middle", ink)
     width = max(right, _LEFT + len(readouts) * _CELL + turned * 0.71 * longest)
-    return canvas.figure("Behaviors", width, top + len(shown) * _ROW)
+    if len(shown) < len(behaviors):
+        notes = [*notes, f"{count(len(behaviors) - len(shown), 'rarer behavior')} not drawn."]
+    return canvas.figure("Behaviors", width, top + len(shown) * _ROW, notes)

@@ -1,27 +1,29 @@
-"""Data against prediction, as a heat map with the misfits marked."""
+"""The data set beside the predictions for it, cell by cell."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cached_property
 from math import fsum
+from typing import NamedTuple
 
-from logicfit.drawing.canvas import FAINT, MUTED, ORANGE, Canvas, shade
-from logicfit.drawing.figure import Figure
-from logicfit.drawing.text import short, text_width
-from logicfit.values.colours import NODE_COLOURS
 from logicfit.values.dataset import Condition, Dataset, Setup
-from logicfit.workflows.report.wording import cue_names, treatment
+from logicfit.workflows.report.wording import applied, written
 
-MOST_CONDITIONS, MOST_READOUTS = 100, 40
+_MOST_REPLICATES = 6
 
-_ROW, _SPAN, _BAR, _GROUP_GAP = 15, 860, 70, 4
+
+class Column(NamedTuple):
+    """A condition at one time. `step` is the number of the time, and 0 where there is only one."""
+
+    condition: Condition
+    step: int = 0
 
 
 @dataclass(frozen=True)
 class Cell:
-    """One readout under one condition."""
+    """One readout under one condition at one time: its replicates, and its prediction."""
 
     values: Sequence[float]
     predicted: float
@@ -39,144 +41,98 @@ class Cell:
     def error(self) -> float:
         return sum((value - self.predicted) ** 2 for value in self.values)
 
+    @property
+    def replicates(self) -> str:
+        """The first few values, in words."""
+        shown = [f"{value:.2f}" for value in self.values[:_MOST_REPLICATES]]
+        return ", ".join(shown + ["…"] * (len(shown) < len(self.values))) or "nothing"
+
 
 @dataclass(frozen=True)
 class Fit:
-    """For each readout, its cell under each of the conditions."""
+    """For each readout, its cell in each column.
+
+    Attributes:
+        predictor: What made the predictions, such as `the best model`.
+    """
 
     setup: Setup
-    conditions: Sequence[Condition]
-    cells: Mapping[str, Sequence[Cell]]
+    columns: Sequence[Column]
+    cells: Mapping[str, Mapping[Column, Cell]]
+    predictor: str
 
     @property
     def measured(self) -> int:
-        return sum(bool(cell.values) for row in self.cells.values() for cell in row)
+        """The number of cells that have a value."""
+        return sum(bool(cell.values) for row in self.cells.values() for cell in row.values())
 
-    @property
-    def misfits(self) -> int:
-        return sum(cell.misfit for row in self.cells.values() for cell in row)
+    @cached_property
+    def observed(self) -> list[Column]:
+        """The columns that have a value, the worst fitted first."""
+        rows = self.cells.values()
+        some = (column for column in self.columns if any(row[column].values for row in rows))
+        return sorted(some, key=lambda column: -sum(row[column].error for row in rows))
+
+    @cached_property
+    def misfits(self) -> list[tuple[str, Column, Cell]]:
+        """Each misfit with its readout and column, the worst first."""
+        found = (
+            (readout, column, cell)
+            for readout, row in self.cells.items()
+            for column, cell in row.items()
+            if cell.misfit
+        )
+        return sorted(found, key=lambda one: -abs(one[2].measured - one[2].predicted))
+
+    def mse(self, readout: str) -> float | None:
+        """The mean squared error of one readout, or None if it has no value."""
+        values = sum(len(cell.values) for cell in self.cells[readout].values())
+        return self._error(readout) / values if values else None
+
+    def worst_readouts(self, most: int) -> list[str]:
+        """Those with the most error, in the setup's order."""
+        worst = set(sorted(self.cells, key=self._error, reverse=True)[:most])
+        return [readout for readout in self.cells if readout in worst]
+
+    def name(self, column: Column) -> str:
+        """Such as `EGF + MEK inhibitor` or, in a time course, `EGF, at time 30`."""
+        when = f", at time {written(self.setup.times[column.step])}" if self.setup.times else ""
+        return applied(self.setup, column.condition) + when
+
+    def describe(self, readout: str, column: Column) -> str:
+        """What a reader is told of a cell."""
+        cell = self.cells[readout][column]
+        return (
+            f"{readout}, {self.name(column)}\n"
+            f"measured {cell.replicates}\npredicted {cell.predicted:.2f}"
+        )
+
+    def _error(self, readout: str) -> float:
+        return sum(cell.error for cell in self.cells[readout].values())
 
 
 def compare(
-    dataset: Dataset, conditions: Sequence[Condition], predicted: Mapping[str, Sequence[float]]
+    dataset: Dataset,
+    conditions: Sequence[Condition],
+    predicted: Mapping[str, Sequence[float]],
+    predictor: str,
 ) -> Fit:
-    """Set the replicates of each distinct condition beside its prediction."""
-    rows: dict[Condition, list[int]] = {condition: [] for condition in conditions}
-    for at, condition in enumerate(dataset.conditions):
-        rows[condition].append(at)
-    columns = zip(dataset.setup.readouts, zip(*dataset.values, strict=True), strict=True)
-    cells = {
-        name: [
-            Cell([float(v) for at in some if (v := column[at]) is not None], share)
-            for some, share in zip(rows.values(), predicted[name], strict=True)
-        ]
-        for name, column in columns
+    """Set the replicates of each distinct condition and time beside its prediction.
+
+    A readout's predictions are for all the conditions at the first time, then at the second, and
+    so on.
+    """
+    setup = dataset.setup
+    rows: dict[Column, list[int]] = {
+        Column(condition, step): [] for step in range(setup.steps) for condition in conditions
     }
-    return Fit(dataset.setup, conditions, cells)
-
-
-def fit_figure(fit: Fit, predictor: str) -> Figure:
-    """Treatments, data and predictions, one above the other. A large study shows its worst part."""
-    setup, canvas = fit.setup, Canvas()
-    errors = {name: [cell.error for cell in row] for name, row in fit.cells.items()}
-    worst = sorted(errors, key=lambda name: -sum(errors[name]))[:MOST_READOUTS]
-    readouts = [name for name in errors if name in worst]
-    totals = list(map(sum, zip(*errors.values(), strict=True)))
-    chosen = sorted(range(len(totals)), key=lambda at: -totals[at])[:MOST_CONDITIONS]
-    labels = [*cue_names(setup), *readouts]
-    left = max(text_width(short(label), 11) for label in labels) + 8
-    columns, width = _columns(fit, chosen, left)
-    right = max(columns.values()) + width
-    y = _draw_treatments(canvas, fit, columns, left, width)
-    mse = {n: sum(errors[n]) / max(1, sum(len(c.values) for c in fit.cells[n])) for n in readouts}
-    tips = {at: treatment(setup, fit.conditions[at]) for at in columns}
-    for measured, heading in (True, "Measured"), (False, f"Predicted by {predictor}"):
-        canvas.text(left, y + 18, heading, 13, font_weight="bold")
-        if not measured:
-            canvas.text(right + 12, y + 18, "Mean squared error", 11, fill=MUTED)
-        y += 30
-        for name in readouts:
-            canvas.text(left - 8, y + _ROW / 2, short(name), 11, "end")
-            for at, x in columns.items():
-                _draw_cell(
-                    canvas, x, y, width, fit.cells[name][at], measured, f"{name}, {tips[at]}"
-                )
-            if not measured and any(cell.values for cell in fit.cells[name]):
-                bar = _BAR * mse[name] / (max(mse.values()) or 1)
-                canvas.box(right + 12, y + 3, bar, _ROW - 7, "#9aa4ae")
-                canvas.text(right + 16 + bar, y + _ROW / 2, f"{mse[name]:.3f}", 10, fill=MUTED)
-            y += _ROW
-    end = _draw_key(canvas, left, y + 22)
-    return canvas.figure("Data against prediction", max(end, right + _BAR + 50), y + 30)
-
-
-def _columns(fit: Fit, chosen: Sequence[int], left: float) -> tuple[dict[int, float], float]:
-    """Where each condition's column starts, grouped by stimuli, and the columns' width."""
-    split = len(fit.setup.stimuli)
-
-    def order(at: int) -> list[tuple[int, list[int]]]:
-        parts = fit.conditions[at][:split], fit.conditions[at][split:]
-        return [(sum(part), [-on for on in part]) for part in parts]
-
-    groups = [list(g) for _, g in groupby(sorted(chosen, key=order), lambda at: order(at)[0])]
-    gap = _GROUP_GAP if 2 * len(groups) <= len(chosen) else 0
-    width = min(34, (_SPAN - gap * len(groups)) / len(chosen))
-    starts: dict[int, float] = {}
-    for before, group in enumerate(groups):
-        for at in group:
-            starts[at] = left + len(starts) * width + before * gap
-    return starts, width
-
-
-def _draw_treatments(
-    canvas: Canvas, fit: Fit, columns: Mapping[int, float], left: float, width: float
-) -> float:
-    canvas.text(left, 6, "Treatment", 13, font_weight="bold")
-    y, row = 18, 13
-    for cue, name in enumerate(cue_names(fit.setup)):
-        if not any(fit.conditions[at][cue] for at in columns):
-            continue
-        colour = NODE_COLOURS["stimulus" if cue < len(fit.setup.stimuli) else "inhibitor"].line
-        canvas.text(left - 8, y + row / 2, short(name), 11, "end")
-        for at, x in columns.items():
-            look = (min(4.2, width / 2 - 1), colour) if fit.conditions[at][cue] else (1.5, FAINT)
-            canvas.dot(x + width / 2 - 0.5, y + row / 2, *look)
-        y += row
-    return y
-
-
-def _draw_cell(
-    canvas: Canvas, x: float, y: float, width: float, cell: Cell, measured: bool, where: str
-) -> None:
-    values = ", ".join(f"{value:.2f}" for value in cell.values[:6]) + ", …" * (len(cell.values) > 6)
-    tip = f"{where}\nmeasured {values or 'nothing'}\npredicted {cell.predicted:.2f}"
-    if measured and not cell.values:
-        _draw_missing(canvas, x, y, width)
-        return
-    colour = shade(cell.measured if measured else cell.predicted)
-    canvas.box(x, y, width - 1, _ROW - 1, colour, tip)
-    if cell.misfit:
-        _draw_mark(canvas, x + width / 2 - 0.5, y + _ROW / 2 - 0.5, cell.measured > cell.predicted)
-
-
-def _draw_missing(canvas: Canvas, x: float, y: float, width: float) -> None:
-    canvas.line(x + 2, y + _ROW - 3, x + width - 3, y + 2, "#b4bcc5")
-
-
-def _draw_mark(canvas: Canvas, x: float, y: float, higher: bool) -> None:
-    tip = -4.5 if higher else 4.5
-    points = [(x - 4.8, y - tip), (x + 4.8, y - tip), (x, y + tip)]
-    canvas.polygon(points, ORANGE, stroke="white", stroke_width=0.8, pointer_events="none")
-
-
-def _draw_key(canvas: Canvas, x: float, y: float) -> float:
-    x = canvas.text(x, y, "off", 11, fill=MUTED) + 5
-    for step in range(11):
-        canvas.box(x + 8 * step, y - 6, 8.3, 12, shade(step / 10))
-    x = canvas.text(x + 94, y, "on", 11, fill=MUTED) + 24
-    for higher in True, False:
-        _draw_mark(canvas, x, y, higher)
-        words = f"measured {'above' if higher else 'below'} the prediction by over 0.5"
-        x = canvas.text(x + 10, y, words, 11, fill=MUTED) + 22
-    _draw_missing(canvas, x - 8, y - _ROW / 2, 15)
-    return canvas.text(x + 10, y, "missing", 11, fill=MUTED)
+    for row, column in enumerate(map(Column, dataset.conditions, dataset.row_steps)):
+        rows[column].append(row)
+    cells = {
+        readout: {
+            column: Cell([float(v) for row in some if (v := values[row]) is not None], share)
+            for (column, some), share in zip(rows.items(), predicted[readout], strict=True)
+        }
+        for readout, values in zip(setup.readouts, zip(*dataset.values, strict=True), strict=True)
+    }
+    return Fit(setup, list(rows), cells, predictor)

@@ -15,8 +15,9 @@ from logicfit.messages import switched
 from logicfit.values.labels import parse_label
 from logicfit.workflows.design.design import score_design
 from logicfit.workflows.learn.result import Result
-from logicfit.workflows.report import charts, plans, validation
-from logicfit.workflows.report.sections import MOST_BARS, Draft
+from logicfit.workflows.report import plans, validation
+from logicfit.workflows.report.draft import Draft
+from logicfit.workflows.report.family_charts import gates_figure
 from logicfit.workflows.report.validation import Row
 
 
@@ -67,33 +68,52 @@ def _add_design(draft: Draft, result: Result, found: Mapping[str, Any]) -> None:
     family, setup = result.family, result.family.setup
     if not draft.facts["behaviors"]:
         raise _Unfit("it rests on the behaviors")
-    if found["behaviors"] not in (None, draft.facts["behaviors"]):
-        raise _Unfit("it is for other behaviors than this family's")
+    same_models = found.get("fingerprint", family.fingerprint) == family.fingerprint
+    if not same_models or found["behaviors"] not in (None, draft.facts["behaviors"]):
+        raise _Unfit("it is for other models than this family's")
     keys = "status stopped designs experiments pairs separated confused inseparable limits"
     facts = {key: found[key] for key in keys.split()}
+    facts["repeats"] = []
     if experiments := found["best"]:
         conditions = [
             [int(name in e["stimuli"]) for name in setup.stimuli]
             + [int(name in e["inhibitors"]) for name in setup.inhibitors]
+            + [int(one.name in e.get("treatments", ())) for one in setup.treatments]
             for e in experiments
         ]
-        design = score_design(family, conditions)
+        times = [e["time"] for e in experiments] if setup.times else None
+        design = score_design(family, conditions, times=times)
         if (design.pairs, design.differences) != (found["separated"], found["differences"]):
             raise _Unfit("its experiments do not give its figures with this family")
-        draft.figures["design"] = plans.design_figure(design, setup)
+        done = {
+            (condition, setup.times[step] if setup.times else None)
+            for condition, step in draft.facts["fit"].observed
+        }
+        measured = [(one.condition, one.time) in done for one in design.experiments]
+        facts["repeats"] = [number for number, old in enumerate(measured, 1) if old]
+        doubt = "a better design may exist" if found["status"] != "optimal" else ""
+        notes = [*draft.caveats, *_cut_short(doubt)]
+        draft.figures["design"] = plans.design_figure(design, setup, measured, notes)
     draft.facts["design"] = facts
 
 
 def _add_control(draft: Draft, result: Result, found: Mapping[str, Any]) -> None:
     strategies = found["interventions"]
-    if found["fingerprint"] != result.family.fingerprint:
+    # Older files hold only the first part of the fingerprint.
+    if not result.family.fingerprint.startswith(found["fingerprint"]):
         raise _Unfit("it is for other models than this family's")
     facts = {key: found[key] for key in ("stopped", "strategies", "scenarios", "size")}
     pairs = zip(found["constraints"], found["goals"], strict=True)
     facts["cases"] = [[_in_words(values) for values in pair] for pair in pairs]
     if any(strategies):
-        draft.figures["control"] = plans.strategies_figure(strategies)
+        doubt = "there may be more strategies" if found["stopped"] else ""
+        notes = [*draft.caveats, *_cut_short(doubt)]
+        draft.figures["control"] = plans.strategies_figure(strategies, notes)
     draft.facts["control"] = facts | {"shown": plans.MOST_STRATEGIES}
+
+
+def _cut_short(doubt: str) -> list[str]:
+    return [f"Incomplete: the search stopped, so {doubt}."] if doubt else []
 
 
 def _in_words(values: Mapping[str, int]) -> str:
@@ -113,6 +133,8 @@ def _add_crossval(draft: Draft, result: Result, trials: Sequence[Row]) -> None:
         "folds": int(best["folds"]),
         "mse": float(best["mse"]),
         "best": validation.flags(best),
+        "whole": int(best["complete"]),
+        "loses": validation.loses(best),
         "complete": all(int(row["complete"]) for row in trials),
         "trials": len(trials),
         "shown": validation.MOST_TRIALS,
@@ -131,9 +153,10 @@ def _add_bootstrap(draft: Draft, result: Result, rows: Sequence[Row]) -> None:
         "sure": sum(share == 1 for share in confidence.values()),
         "confidence": confidence,
     }
-    if unsure := [gate for gate, share in confidence.items() if 0 < share < 1][:MOST_BARS]:
+    if unsure := {gate: share for gate, share in confidence.items() if 0 < share < 1}:
+        notes = _cut_short("" if int(rows[0]["complete"]) else "some families were cut short")
         title, of = "Bootstrap confidence", "the models, over all samples"
-        draft.figures["bootstrap"] = charts.gates_figure(title, unsure, confidence, of)
+        draft.figures["bootstrap"] = gates_figure(title, unsure, of, notes=notes)
 
 
 _KINDS = {

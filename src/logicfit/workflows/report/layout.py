@@ -138,7 +138,7 @@ class _Graph:
                     pulls = [
                         (x[other] - shift, weight / (abs(x[other] - x[at]) + 30))
                         for other, weight in self.above[at] + self.below[at]
-                    ]
+                    ] or [(x[at] - shift, 1e-6)]
                     wishes.append((_mean(pulls), sum(weight for _, weight in pulls)))
                 for at, shift, middle in zip(layer, offset, _ascending(wishes), strict=True):
                     x[at] = middle + shift

@@ -11,7 +11,7 @@ Arcs = Mapping[tuple[str, str], float]
 
 
 def rank(arcs: Arcs, top: Collection[str]) -> dict[str, int]:
-    """Rows from 0, with the nodes of `top` in the first. No arc stays within a row."""
+    """Rows from 0, with the nodes of `top` in the first. Only a loop stays within a row."""
     graph = _without_feedback(arcs, top)
     order = list(rustworkx.topological_sort(graph))
     rows: dict[int, int] = {}
@@ -34,6 +34,8 @@ def _without_feedback(arcs: Arcs, top: Collection[str]) -> rustworkx.PyDiGraph[s
         depth |= dict.fromkeys(reached, steps)
         reached = {t for s, t in arcs if s in reached and depth[t] > steps}
     for source, target in sorted(arcs, key=lambda a: (-arcs[a], depth[a[0]] - depth[a[1]], a)):
+        if source == target:
+            continue
         try:
             graph.add_edge(nodes[source], nodes[target], arcs[source, target])
         except rustworkx.DAGWouldCycle:

@@ -7,23 +7,25 @@ from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 
-from logicfit import __version__
 from logicfit.drawing.figure import Figure
-from logicfit.drawing.templates import templates
 from logicfit.errors import InputError
 from logicfit.formats.common.reading import FilePath
-from logicfit.formats.common.writing import atomic, refuse_overwriting
-from logicfit.messages import count, listing
 from logicfit.solving.backend import start_run
 from logicfit.workflows.control.strategies import Strategies
 from logicfit.workflows.crossval.outcome import CrossValidation
 from logicfit.workflows.design.designs import Designs
 from logicfit.workflows.learn.result import Result
-from logicfit.workflows.learn.storage import FILES, read_result
+from logicfit.workflows.learn.storage import read_result, result_fingerprint
+from logicfit.workflows.report.draft import Draft
 from logicfit.workflows.report.followups import add_followups
-from logicfit.workflows.report.sections import Draft, add_family
-from logicfit.workflows.report.wording import chain, number, percent, rule, term
+from logicfit.workflows.report.pages import render
+from logicfit.workflows.report.saving import Origin, reserve_page, save_figures, save_page
+from logicfit.workflows.report.sections import add_family, caveats
 
+FIGURES = (
+    *("evidence", "network", "best", "prior", "fit", "courses", "front", "sizes", "gates"),
+    *("behaviors", "design", "control", "crossval", "bootstrap"),
+)
 BEHAVIOR_SECONDS = 5
 
 
@@ -32,25 +34,22 @@ class Report:
     """A finished page. A notebook shows it whole, or any of its figures alone.
 
     Attributes:
-        figures: By name: `network`, `best`, `fit` and `sizes`, and those of `prior`, `gates`,
-            `behaviors`, `design`, `control`, `crossval` and `bootstrap` that the page has.
+        figures: Those of `FIGURES` that the page has, by name. It always has `network`, `best`,
+            `fit` and `sizes`.
         notices: What was left out of the page, and why.
     """
 
     html: str = field(repr=False)
     figures: Mapping[str, Figure]
     notices: tuple[str, ...]
+    origin: Origin = field(repr=False)
 
     def save(self, path: FilePath) -> None:
-        with atomic(path) as file:
-            file.write(self.html)
+        save_page(self.html, path, self.origin)
 
-    def save_figures(self, folder: FilePath) -> list[Path]:
-        """Write each figure as NAME.svg, and return the paths."""
-        paths = {Path(folder, f"{name}.svg"): figure for name, figure in self.figures.items()}
-        for path, figure in paths.items():
-            figure.save(path)
-        return list(paths)
+    def save_figures(self, folder: FilePath, format: str = "svg") -> list[Path]:
+        """Write each figure as NAME.svg, NAME.png or NAME.pdf, and return the paths."""
+        return save_figures(self.figures, folder, format, self.origin, FIGURES)
 
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles away from the notebook's.
@@ -82,28 +81,23 @@ def report(
     if not isinstance(result, Result):
         folder = result_folder(result)
         result = read_result(folder)
-    if path is not None:
-        inputs = [file["name"] for file in result.inputs.files.values()]
-        refuse_overwriting([path], [*inputs, *(folder / name for name in FILES if folder)])
+    if result.status == "infeasible":
+        raise InputError("there is nothing to report: no model meets the demands")
     if not result.family:
         raise InputError("there is nothing to report: the search stopped before it had a model")
-    draft = Draft()
+    origin = Origin(result_fingerprint(result), folder, result.inputs.files)
+    if path is not None:
+        reserve_page(path, origin)
+    draft = Draft(caveats(result))
     add_family(draft, result, start_run(time_limit))
     plans = {"design": design, "control": control}
     given: dict[str, object] = {name: found.summary() for name, found in plans.items() if found}
     if crossval:
         given |= {"crossval": crossval.trial_rows(), "bootstrap": crossval.bootstrap_rows()}
     add_followups(draft, result, folder, given)
-    pages = templates(__package__)
-    pages.filters |= {f.__name__: f for f in (count, listing, percent, number, rule, term, chain)}
-    html = pages.get_template("page.html").render(
-        result=result,
-        version=__version__,
-        figures=draft.figures,
-        notices=draft.notices,
-        **draft.facts,
-    )
-    made = Report(html, draft.figures, tuple(draft.notices))
+    facts = {"result": result, "figures": draft.figures, "notices": draft.notices, **draft.facts}
+    html = render(__package__, "page.html", facts)
+    made = Report(html, draft.figures, tuple(draft.notices), origin)
     if path is not None:
         made.save(path)
     return made

@@ -3,103 +3,87 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
-from logicfit.drawing.figure import Figure
 from logicfit.family.behaviors import Behavior
 from logicfit.family.family import Family
+from logicfit.messages import count
 from logicfit.solving.backend import Run, Stopped
-from logicfit.values.model import Gate, Model
-from logicfit.values.network import Edge
+from logicfit.values.shares import percent
 from logicfit.workflows.learn.result import Result
 from logicfit.workflows.predict.predict import means
-from logicfit.workflows.report import behaviors, charts, fit, network
+from logicfit.workflows.report.behaviors import behaviors_figure, shown_behaviors
+from logicfit.workflows.report.courses import courses
+from logicfit.workflows.report.draft import Draft
+from logicfit.workflows.report.family_charts import sizes_figure
+from logicfit.workflows.report.fit import compare
+from logicfit.workflows.report.gates import add_gates, best_name, off_notes
+from logicfit.workflows.report.heatmap import heat_map
+from logicfit.workflows.report.statement import listed_settings
 
-MOST_BARS, MOST_ROWS = 16, 1000
+MOST_ROWS = 1000
 
 
-@dataclass
-class Draft:
-    """A page in the making."""
-
-    figures: dict[str, Figure] = field(default_factory=dict)
-    facts: dict[str, Any] = field(default_factory=dict)
-    notices: list[str] = field(default_factory=list)
+def caveats(result: Result) -> list[str]:
+    """What a figure of this result must say, so that it is not misread away from the page."""
+    if result.complete:
+        return []
+    note = f"Incomplete result: this shows only the {count(result.models, 'model')} found."
+    if result.status != "optimal":
+        note += f" The best is not proved optimal (gap {percent(result.gap or 0, places=1)})."
+    return [note]
 
 
 def add_family(draft: Draft, result: Result, run: Run) -> None:
     """Add all that follows from a result alone, without listing its models."""
-    family, best = result.family, result.family[0]
+    family, files = result.family, result.inputs.files
     try:
         found: Sequence[Behavior] = family.behaviors(run.check)
-    except Stopped:
+    except Stopped as stop:
         found = ()
+        late = stop.reason == "time-limit"
         draft.notices.append(
-            "Finding the behaviors passed the time limit, so they are left out, and the predictions"
-            " are the best model's. `logicfit report --time-limit SECONDS` allows longer."
+            f"Finding the behaviors {'passed the time limit' if late else 'took too much memory'},"
+            " so they are left out, and the predictions are the best model's."
+            + " `logicfit report --time-limit SECONDS` allows longer."
+            * late
         )
-    files = result.inputs.files
     draft.facts |= {
         "title": Path(files["data"]["name"]).name if "data" in files else None,
-        "best": best,
-        "settings": asdict(result.problem.settings),
+        "settings": result.problem.settings,
+        "listed_settings": listed_settings(result.problem),
         "most_rows": MOST_ROWS,
     }
-    _add_gates(draft, result, best)
-    _add_fit(draft, result, family if found else Family.of([best], family.setup))
-    draft.figures["sizes"] = charts.sizes_figure(family.distribution())
-    draft.facts["behaviors"] = len(found)
-    if len(found) > 1:
-        draft.figures["behaviors"] = behaviors.behaviors_figure(found, family.setup)
-        first = found[0].model.gates
-        draft.facts["changes"] = [
-            (index, sorted(other.model.gates - first), sorted(first - other.model.gates))
-            for index, other in behaviors.shown_behaviors(found).items()
-        ][1:]
-
-
-def _add_gates(draft: Draft, result: Result, best: Model) -> None:
-    family, prior, setup = result.family, result.problem.network, result.family.setup
-    always, sometimes = family.always, family.sometimes
-    shares = family.frequencies()
-    ranked = sorted([*always, *sometimes], key=lambda gate: -shares[gate])
-    used = {gate: shares[gate] for gate in ranked}
-    commonest: dict[Edge, Gate] = {}
-    for gate in ranked:
-        for source, sign in gate.inputs:
-            commonest.setdefault(Edge(source, sign, gate.target), gate)
-    drawn = network.drawn_gates(used, best)
-    draft.figures["network"] = network.family_figure(drawn, prior, setup)
-    draft.figures["best"] = network.model_figure(best, prior, setup)
-    if len(prior.edges) <= network.MOST_EDGES:
-        draft.figures["prior"] = network.prior_figure(set(commonest), prior, setup)
-    if sometimes:
-        open_gates = sorted(sometimes, key=lambda gate: -shares[gate])[:MOST_BARS]
-        title = "Gates that only some models have"
-        draft.figures["gates"] = charts.gates_figure(title, open_gates, shares, "the models")
-    draft.facts |= {
-        "shares": used,
-        "always": len(always),
-        "sometimes": len(sometimes),
-        "most_bars": MOST_BARS,
-        "undrawn": [share for gate, share in used.items() if gate not in drawn],
-        "edges": [
-            (edge, commonest.get(edge), prior.paths.get(edge, ()))
-            for edge in (*commonest, *(edge for edge in prior.edges if edge not in commonest))
-        ],
-    }
+    add_gates(draft, result)
+    _add_fit(draft, result, family if found else Family.of([family[0]], family.setup))
+    draft.figures["sizes"] = sizes_figure(family, draft.caveats)
+    _add_behaviors(draft, result, found)
 
 
 def _add_fit(draft: Draft, result: Result, family: Family) -> None:
-    dataset, conditions = result.problem.dataset, result.problem.conditions
-    compared = fit.compare(dataset, conditions, means(family, conditions))
-    predictor = "the family, on average" if family.total > 1 else "the best model"
-    draft.figures["fit"] = fit.fit_figure(compared, predictor)
-    draft.facts |= {
-        "fit": compared,
-        "most_conditions": fit.MOST_CONDITIONS,
-        "most_readouts": fit.MOST_READOUTS,
-        "idle_mse": result.problem.mse([0] * len(result.problem.nodes)),
-    }
+    problem = result.problem
+    models = "the family" if result.complete else "the models found"
+    predictor = f"{models}, on average" if family.total > 1 else best_name(result)
+    fit = compare(problem.dataset, problem.conditions, means(family, problem.conditions), predictor)
+    grids = {"fit": heat_map(fit, draft.caveats)}
+    if family.setup.times:
+        grids["courses"] = courses(fit, draft.caveats)
+    draft.figures |= {name: grid.whole for name, grid in grids.items()}
+    draft.facts |= {"fit": fit, "grids": grids, "idle_mse": problem.mse([0] * len(problem.nodes))}
+
+
+def _add_behaviors(draft: Draft, result: Result, found: Sequence[Behavior]) -> None:
+    setup = result.family.setup
+    draft.facts["behaviors"] = len(found)
+    if len(found) > 1:
+        draft.figures["behaviors"] = behaviors_figure(found, setup, draft.caveats)
+        first = found[0].model.gates
+        draft.facts["changes"] = [
+            (
+                index,
+                sorted(other.model.gates - first),
+                sorted(first - other.model.gates),
+                off_notes(other.model, "this model"),
+            )
+            for index, other in shown_behaviors(found).items()
+        ][1:]

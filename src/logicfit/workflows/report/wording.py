@@ -8,11 +8,7 @@ from decimal import Decimal
 from logicfit.values.dataset import Condition, Setup
 from logicfit.values.model import Gate
 from logicfit.values.network import Edge
-
-
-def percent(share: float) -> str:
-    """A share that is never rounded to all or to none."""
-    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+from logicfit.values.treatments import EFFECTS, Treatment
 
 
 def number(value: float | Decimal) -> str:
@@ -22,12 +18,14 @@ def number(value: float | Decimal) -> str:
     return f"{value:,.6g}"
 
 
-def term(gate: Gate) -> str:
-    return " AND ".join(name if sign > 0 else f"NOT {name}" for name, sign in gate.inputs)
+def written(value: Decimal) -> str:
+    """A number that the user gave, with no exponent and no needless zeros."""
+    return f"{value.normalize():f}"
 
 
 def rule(gate: Gate) -> str:
-    return f"{gate.target} ← {term(gate)}"
+    """Such as `STAT3 ← IL6 AND NOT p38`."""
+    return f"{gate.target} ← {gate.formula}"
 
 
 def chain(edges: Sequence[Edge]) -> str:
@@ -36,9 +34,33 @@ def chain(edges: Sequence[Edge]) -> str:
 
 
 def cue_names(setup: Setup) -> list[str]:
-    return [*setup.stimuli, *(f"{name} inhibitor" for name in setup.inhibitors)]
+    """A name for each of the setup's cues. A treatment has its own."""
+    inhibitors = (f"{name} inhibitor" for name in setup.inhibitors)
+    return [*setup.stimuli, *inhibitors, *(one.name for one in setup.treatments)]
 
 
-def treatment(setup: Setup, condition: Condition) -> str:
-    applied = (name for name, on in zip(cue_names(setup), condition, strict=True) if on)
-    return " + ".join(applied) or "untreated"
+def applied(setup: Setup, condition: Condition) -> str:
+    """Such as `EGF + MEK inhibitor`."""
+    names = (name for name, on in zip(cue_names(setup), condition, strict=True) if on)
+    return " + ".join(names) or "untreated"
+
+
+def effects(treatment: Treatment) -> str:
+    """Such as `inhibits MEK1, MEK2`."""
+    targets = ((effect, getattr(treatment, effect)) for effect in EFFECTS)
+    return "; ".join(f"{effect} {', '.join(nodes)}" for effect, nodes in targets if nodes)
+
+
+def node_roles(node: str, setup: Setup) -> str:
+    """Such as `inhibited by Trametinib, readout`."""
+    words = ["stimulus"] * (node in setup.stimuli) + ["inhibited"] * (node in setup.inhibitors)
+    for effect in EFFECTS:
+        if names := [one.name for one in setup.treatments if node in getattr(one, effect)]:
+            done = effect.removesuffix("s").removesuffix("e") + "ed"
+            words.append(f"{done} by {' and by '.join(names)}")
+    return ", ".join(words + ["readout"] * (node in setup.readouts)) or "not measured"
+
+
+def always_off(node: str, setup: Setup) -> str:
+    """What follows for a node from having no rule."""
+    return f"no rule, so always off{' unless activated' if node in setup.activated else ''}"

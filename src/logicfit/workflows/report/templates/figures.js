@@ -1,4 +1,4 @@
-// The page is whole without this script, which adds the buttons under each figure.
+// The buttons under each figure.
 function download(blob, name) {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(blob);
@@ -21,7 +21,8 @@ function asPng(blob, name) {
 
 for (const figure of document.querySelectorAll("figure")) {
   const svg = figure.querySelector("svg");
-  const file = () => new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
+  // Taken now, before the other scripts mark what the reader has chosen.
+  const file = new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
   const tools = figure.appendChild(document.createElement("div"));
   tools.className = "tools";
   const add = (label, action) => {
@@ -29,7 +30,7 @@ for (const figure of document.querySelectorAll("figure")) {
     button.textContent = label;
     button.onclick = action;
   };
-  if (svg.getAttribute("width") > 1300) add("Zoom", () => figure.classList.toggle("zoomed"));
-  add("Save SVG", () => download(file(), `${figure.dataset.name}.svg`));
-  add("Save PNG", () => asPng(file(), `${figure.dataset.name}.png`));
+  if (svg.getAttribute("width") > 600) add("Zoom", () => figure.classList.toggle("zoomed"));
+  add("Save SVG", () => download(file, `${figure.dataset.name}.svg`));
+  add("Save PNG", () => asPng(file, `${figure.dataset.name}.png`));
 }
