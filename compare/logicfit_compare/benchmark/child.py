@@ -1,5 +1,6 @@
-"""The process of one run. It works in a folder: job.pickle in, a file for each stage out.
+"""The process of one run. It reads job.pickle in its folder, and appends to `reports` there.
 
+Each report is on disk at once, so a run that is killed loses nothing that it had said.
 caspo's Python runs this script too and need not have logicfit, so each solver is imported late.
 """
 
@@ -8,68 +9,39 @@ from __future__ import annotations
 import os
 import pickle
 import platform
-import shutil
-import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from threading import Thread
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
 
 
-def main(folder: Path) -> None:
-    Thread(target=_die_with_parent, args=(folder,), daemon=True).start()
+def main(folder: Path, working_directory: str) -> None:
+    os.chdir(working_directory)
     job = pickle.loads((folder / "job.pickle").read_bytes())
-    answer = _caspo(folder, **job) if job.pop("peer") else _logicfit(folder, **job)
-    _reach(folder, "done", **answer)
-    # Tearing a large search down takes time that nobody needs to wait for.
-    os._exit(0)
+    with (folder / "reports").open("ab", buffering=0) as reports:
 
+        def report(kind: str, **columns: Any) -> None:
+            reports.write(pickle.dumps((kind, columns), protocol=4))
 
-def _die_with_parent(folder: Path) -> None:
-    """Standard input is a pipe that closes when the harness ends, however it ends."""
+        report("started", python=platform.python_version(), pid=os.getpid())
+        try:
+            if job.pop("peer"):
+                answer = _caspo(report, folder, **job)
+            else:
+                from logicfit_compare.benchmark.measuring import measure
+
+                answer = measure(report, **job)
+        except Exception as error:
+            answer = {"status": "crash", "message": f"{type(error).__name__}: {error}"}
+        report("done", **answer)
+    # The supervisor takes a last reading of memory and then kills this process, since tearing a
+    # large search down takes time that nobody needs to wait for.
     os.read(0, 1)
-    shutil.rmtree(folder, ignore_errors=True)
-    os.killpg(os.getpid(), signal.SIGKILL)
-
-
-def _reach(folder: Path, stage: str, **columns: Any) -> None:
-    (folder / "draft").write_bytes(pickle.dumps(columns, protocol=4))
-    (folder / "draft").replace(folder / stage)
-
-
-def _logicfit(folder: Path, backend: str, options: dict[str, str], **job: Any) -> dict[str, Any]:
-    from logicfit.problem.lowering import lower
-    from logicfit.solving.plugins import get_backend
-    from logicfit.values.digests import digest
-    from logicfit.workflows.learn.learn import learn
-
-    solver = get_backend(backend, options)
-    _reach(folder, "searching", version=solver.version, python=platform.python_version())
-    result = learn(backend=solver, **job)
-    seconds = {key: result.seconds[key] for key in ("search", "compile", "solve", "enumerate")}
-    _reach(folder, "searched", **seconds)
-    answer: dict[str, Any] = {
-        key: getattr(result, key) for key in ("error", "size", "mse", "models")
-    }
-    answer |= {
-        "status": result.stopped or "solved",
-        "proved": result.status == "optimal",
-        "nodes": len(result.problem.nodes),
-        "candidates": len(result.problem.candidates),
-    }
-    if result.complete:
-        family = result.family
-        counts = sorted(family.distribution().items()), sorted(family.occurrences().items())
-        answer["fingerprint"] = digest(*counts)
-    if not solver.direct:
-        program = lower(result.problem)
-        parts = program.definitions, program.clauses, program.arcs, program.bounds
-        answer |= {"variables": program.variables, "constraints": sum(map(len, parts))}
-    return answer
 
 
 def _caspo(
+    report: Callable[..., None],
     folder: Path,
     strategy: str | None,
     threads: int,
@@ -96,11 +68,12 @@ def _caspo(
             clingo.solver.seed = str(seed % 2**31)
 
     versions = f"caspo {version('caspo')}, clingo {import_module('clingo').__version__}"
-    _reach(folder, "searching", version=versions, python=platform.python_version())
+    report("searching", version=versions, cpu_before=(cpu_before := process_time()))
     started = perf_counter()
     learner.learn(*tolerances, configure=configure)
     search, solve = perf_counter() - started, learner.stats["time_optimum"]
-    _reach(folder, "searched", search=search, solve=solve, enumerate=search - solve)
+    cpu = process_time() - cpu_before
+    report("searched", search=search, solve=solve, enumerate=search - solve, cpu=cpu)
     gates = [
         (str(target), [(str(one.variable), int(one.signature)) for one in clause])
         for target, clauses in learner.optimum.formulas_iter()
@@ -110,4 +83,4 @@ def _caspo(
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2])

@@ -6,13 +6,13 @@ import fcntl
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from decimal import Decimal
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from logicfit.errors import InputError
-from logicfit_compare.benchmark.runs import Row
+from logicfit_compare.benchmark.runs import Event, Row, Task
 
 
 class Journal:
@@ -26,11 +26,9 @@ class Journal:
         for number, line in enumerate(lines, 1):
             try:
                 columns = json.loads(line)
-                if isinstance(columns["error"], str):
-                    columns["error"] = Decimal(columns["error"])
                 key = columns.pop("key")
-                self.rows[key] = Row(**columns)
-            except (ValueError, TypeError, KeyError, ArithmeticError):
+                self.rows[key] = _row(columns)
+            except (ValueError, TypeError, KeyError, ArithmeticError, AttributeError):
                 raise InputError(f"{file.name}, line {number}: not a run. Remove it") from None
         # A benchmark that was killed while writing leaves a line without an end.
         file.truncate(file.tell() - len(torn))
@@ -39,6 +37,27 @@ class Journal:
         self._file.write(json.dumps({"key": key, **asdict(row)}, default=str).encode() + b"\n")
         self._file.flush()
         self.rows[key] = row
+
+    def find(self, task: Task) -> Row | None:
+        """The row of this task, if it has been run."""
+        return next((self.rows[key] for key in task.keys if key in self.rows), None)
+
+
+def _row(columns: dict[str, Any]) -> Row:
+    exact = {name: _exact(columns.get(name)) for name in ("error", "size", "bound")}
+    events = tuple(
+        Event(seconds, _exact(error), _exact(size), _exact(bound), found_by)
+        for seconds, error, size, bound, found_by in columns.get("events", ())
+    )
+    if columns["error"] is not None:
+        # Version 0.1 did not record whether the solver or the local search had found the model.
+        columns.setdefault("found_by", "unknown")
+    return replace(Row(**columns), **exact, events=events)
+
+
+def _exact(number: object) -> Any:
+    """JSON holds a `Decimal` as text."""
+    return Decimal(number) if isinstance(number, str) else number
 
 
 @contextmanager

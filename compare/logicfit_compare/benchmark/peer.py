@@ -24,6 +24,11 @@ def lacks(task: Task) -> str | None:
         f"{settings.discretization} discretization": settings.discretization in ("binary", "exact"),
         "absolute tolerance": settings.fit_abs,
         "search for one optimum alone": task.settings.get("one"),
+        "demands on models": settings.require or settings.forbid or settings.constraints,
+        "limit or penalty on size": settings.max_size is not None or settings.penalty,
+        "time courses": setup.steps > 1,
+        "treatments": setup.treatments,
+        "edge costs": task.network.costs,
         "declared AND gates": task.network.gates,
         "way to spell one of the cues": any(header.count(":") > 1 for header in setup.headers),
     }
@@ -51,10 +56,13 @@ def score(task: Task, gates: list[tuple[str, list[tuple[str, int]]]]) -> dict[st
     problem = compile_problem(Network((), task.network.nodes), task.dataset, settings)
     values = Plate(task.dataset.setup, problem.conditions).values(model)
     vectors = [values.get(node.name, 0) for node in problem.nodes]
+    error = problem.costs.error(vectors)
     return {
         "status": "solved",
         "proved": True,
-        "error": problem.costs.error(vectors),
+        "found_by": "solver",
+        "error": error,
+        "bound": error,
         "size": model.size,
         "mse": problem.mse(vectors),
     }

@@ -4,35 +4,36 @@ from __future__ import annotations
 
 import os
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, fields
-from inspect import signature
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from logicfit.arguments import amount, whole_number
 from logicfit.errors import InputError
 from logicfit.formats.common.reading import FilePath, name_of, read_lines
-from logicfit.formats.inputs import read_inputs
-from logicfit.messages import listing, nearest
-from logicfit.problem.settings import Settings
+from logicfit.messages import listing
+from logicfit.problem.settings import Settings, split_settings
 from logicfit.values.dataset import Dataset
 from logicfit.values.network import Network
-from logicfit_compare.generation.instances import generate
+from logicfit_compare.benchmark.entries import (
+    add_once,
+    as_option,
+    check,
+    grid,
+    levels,
+    located,
+    within,
+)
+from logicfit_compare.benchmark.instances import read_instances
 
 PlanSource = FilePath | Mapping[str, Any]
 
-_PROBLEM = tuple(field.name for field in fields(Settings))
-_SEARCH = ("one", "count", "max_models", "threads")
-_KINDS: dict[str, type | tuple[type, ...]] = {
-    **dict.fromkeys(("connected", "presolve", "one", "count"), bool),
-    **dict.fromkeys(("instances", "solvers", "settings", "options", "generate", "rename"), Mapping),
-    **dict.fromkeys(("backend", "kind", "cell_line"), str),
-    **dict.fromkeys(("network", "data", "setup", "caspo"), (str, os.PathLike)),
-    **dict.fromkeys(("seeds", "ignore"), (list, tuple)),
-    "baseline": (str, list, tuple),
-}
+_LIMITS = ("time_limit", "memory_limit", "seeds", "repeats", "baseline")
+_SETTINGS = (
+    *(one.name for one in fields(Settings)),
+    *("one", "count", "max_models", "threads", "local_search"),
+)
 
 
 @dataclass(frozen=True)
@@ -40,14 +41,29 @@ class Solver:
     """A backend with its options, or caspo.
 
     Attributes:
-        python: For caspo, the interpreter that has it. None for a backend.
         presolve: False switches presolve off, whatever the settings say.
+        python: For caspo, the interpreter that has it. None for a backend.
+        formulation: Choices of formulation, which override those of the settings.
+        local_search: True lets the core's local search help, whatever the settings say.
     """
 
     backend: str
     options: Mapping[str, str]
     presolve: bool = True
     python: str | None = None
+    formulation: Mapping[str, str] = field(default_factory=dict)
+    local_search: bool = False
+
+    def applied(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """Keywords for `learn`, with this solver's own choices in them."""
+        keywords = dict(settings)
+        if not self.presolve:
+            keywords["presolve"] = False
+        if self.local_search:
+            keywords["local_search"] = True
+        if self.formulation:
+            keywords["formulation"] = {**settings.get("formulation", {}), **self.formulation}
+        return keywords
 
 
 @dataclass(frozen=True)
@@ -59,6 +75,7 @@ class Plan:
         time_limit: Seconds of search for one run.
         memory_limit: Megabytes of resident memory for one run.
         baseline: The solvers whose best time the others are set against.
+        instance_settings: For some instances, keywords that override those of `settings`.
     """
 
     instances: Mapping[str, tuple[Network, Dataset]]
@@ -69,6 +86,11 @@ class Plan:
     time_limit: float
     memory_limit: int
     baseline: tuple[str, ...]
+    instance_settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    def keywords(self, instance: str, settings: str) -> dict[str, Any]:
+        """The keywords for `learn` on one instance under one named set of settings."""
+        return {**self.settings[settings], **self.instance_settings.get(instance, {})}
 
 
 def read_plan(source: PlanSource) -> Plan:
@@ -76,7 +98,7 @@ def read_plan(source: PlanSource) -> Plan:
     if isinstance(source, Mapping):
         return _plan(source, Path())
     text = "".join(read_lines(source))
-    with _within(name_of(source)):
+    with within(name_of(source)):
         try:
             content = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
@@ -86,108 +108,105 @@ def read_plan(source: PlanSource) -> Plan:
 
 def problem_settings(keywords: Mapping[str, Any]) -> Settings:
     """The part of a plan's settings that says which problem is solved."""
-    return Settings(**{key: keywords[key] for key in _PROBLEM if key in keywords})
+    return split_settings(keywords)[0]
 
 
 def _plan(content: Mapping[str, Any], folder: Path) -> Plan:
-    _check(content, [field.name for field in fields(Plan)])
+    check(content, ["instances", "solvers", "settings", *_LIMITS])
     for needed in "instances", "solvers":
         if not content.get(needed):
             raise InputError(f"the plan needs a table [{needed}] with at least one entry")
-    solvers, instances = {}, {}
+    solvers: dict[str, Solver] = {}
     for name, entry in content["solvers"].items():
-        with _within(f"solver {name}"):
-            solvers[name] = _solver(name, entry, folder)
+        with within(f"solver {name}"):
+            for own_name, solver in _solvers(name, entry, folder):
+                add_once(solvers, own_name, solver)
     baseline = content.get("baseline", next(iter(solvers)))
     baseline = (baseline,) if isinstance(baseline, str) else tuple(map(str, baseline))
     if not baseline or set(baseline) - solvers.keys():
         raise InputError(f"baseline must name some of the solvers: {listing(solvers)}")
-    seeds = tuple(dict.fromkeys(whole_number("a seed", s, 0) for s in content.get("seeds", [0])))
-    if not seeds:
-        raise InputError("seeds is empty")
+    listed = levels("seeds", content.get("seeds", [0]))
+    seeds = tuple(dict.fromkeys(whole_number("a seed", seed, 0) for seed in listed))
     if not (time_limit := float(amount("time_limit", content.get("time_limit", 60)))):
         raise InputError("time_limit must be above 0")
     repeats = whole_number("repeats", content.get("repeats", 1), 1)
     memory_limit = whole_number("memory_limit", content.get("memory_limit", 4000), 1)
     settings = _settings(content.get("settings", {}))
+    instances: dict[str, tuple[Network, Dataset]] = {}
+    own_settings = {}
     for name, entry in content["instances"].items():
-        with _within(f"instance {name}"):
-            instances[name] = _instance(entry, folder)
-    return Plan(instances, solvers, settings, seeds, repeats, time_limit, memory_limit, baseline)
+        table: Any = {"folder": entry} if isinstance(entry, str | os.PathLike) else entry
+        with within(f"instance {name}"):
+            for own_name, inputs in read_instances(name, table, folder):
+                add_once(instances, own_name, inputs)
+                if own := table.get("settings"):
+                    own_settings[own_name] = own
+            _check_overrides(table.get("settings", {}), settings)
+    limits = seeds, repeats, time_limit, memory_limit
+    return Plan(instances, solvers, settings, *limits, baseline, own_settings)
 
 
-def _solver(name: str, entry: Mapping[str, Any], folder: Path) -> Solver:
+def _solvers(name: str, entry: Mapping[str, Any], folder: Path) -> Iterator[tuple[str, Solver]]:
+    """One solver for each combination of the lists among an entry's options and formulation."""
     peer = isinstance(entry, Mapping) and "caspo" in entry
-    _check(entry, ("caspo", "options") if peer else ("backend", "options", "presolve", "caspo"))
-    options = {
-        key.replace("-", "_"): str(value).lower() if isinstance(value, bool) else str(value)
-        for key, value in entry.get("options", {}).items()
-    }
-    if not peer:
-        return Solver(entry.get("backend", name), options, entry.get("presolve", True))
-    _check(options, ["strategy"])
-    python = os.fspath(entry["caspo"])
+    backend_keys = "backend", "options", "formulation", "presolve", "local_search", "caspo"
+    check(entry, ("caspo", "options") if peer else backend_keys)
+    for first, options in _choices(entry.get("options", {})):
+        if peer:
+            check(options, ["strategy"])
+            yield name + first, Solver("caspo", options, python=_python(entry["caspo"], folder))
+            continue
+        for second, formulation in _choices(entry.get("formulation", {})):
+            solver = Solver(
+                entry.get("backend", name),
+                options,
+                presolve=entry.get("presolve", True),
+                formulation=formulation,
+                local_search=entry.get("local_search", False),
+            )
+            problem_settings(solver.applied({}))
+            yield name + first + second, solver
+
+
+def _choices(table: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, str]]]:
+    for suffix, chosen in grid(table):
+        yield suffix, {key.replace("-", "_"): as_option(value) for key, value in chosen.items()}
+
+
+def _python(name: FilePath, folder: Path) -> str:
     # A bare name is looked up on the PATH. A link is not followed, as that would leave its venv.
-    python = str(_path(python, folder).absolute()) if os.sep in python else python
-    return Solver("caspo", options, python=python)
+    python = os.fspath(name)
+    return str(located(python, folder).absolute()) if os.sep in python else python
 
 
 def _settings(table: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-    named = {name: entry for name, entry in table.items() if isinstance(entry, Mapping)}
+    named = {
+        name: entry
+        for name, entry in table.items()
+        if isinstance(entry, Mapping) and name != "formulation"
+    }
     common = {key: value for key, value in table.items() if key not in named}
     settings = {name: {**common, **entry} for name, entry in (named or {"default": {}}).items()}
     for name, keywords in settings.items():
-        with _within(f"settings {name}" if named else "settings"):
-            _check(keywords, _PROBLEM + _SEARCH)
-            problem_settings(keywords)
-            whole_number("threads", keywords.get("threads", 1), 1)
-            whole_number("max_models", keywords.get("max_models", 0), 0)
-            if keywords.get("one") and keywords.get("count"):
-                raise InputError("one and count exclude each other")
+        with within(f"settings {name}" if named else "settings"):
+            _check_settings(keywords)
     return settings
 
 
-def _instance(entry: FilePath | Mapping[str, Any], folder: Path) -> tuple[Network, Dataset]:
-    if isinstance(entry, str | os.PathLike):
-        entry = {"network": Path(entry, "pkn.sif"), "data": Path(entry, "data.csv")}
-    if isinstance(entry, Mapping) and "generate" in entry:
-        _check(entry, ["generate"])
-        _check(entry["generate"], signature(generate).parameters)
-        made = generate(**_located(entry["generate"], folder))
-        return made.network, made.dataset
-    _check(entry, [*signature(read_inputs).parameters, "generate"])
-    if not {"network", "data"} <= entry.keys():
-        raise InputError("give a folder, or network and data, or generate")
-    inputs = read_inputs(**_located(entry, folder))
-    return inputs.network, inputs.dataset
+def _check_overrides(own: Mapping[str, Any], settings: Mapping[str, Mapping[str, Any]]) -> None:
+    """An instance's settings may override what all named sets share, but not what they vary."""
+    for keywords in settings.values():
+        _check_settings({**keywords, **own})
+    for key in own:
+        first, *others = (keywords.get(key) for keywords in settings.values())
+        if any(other != first for other in others):
+            raise InputError(f"its settings fix {key}, which the named sets of settings vary")
 
 
-def _located(entry: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    files = entry.keys() & {"network", "data", "setup"}
-    return {**entry, **{key: _path(entry[key], folder) for key in files}}
-
-
-def _path(name: FilePath, folder: Path) -> Path:
-    return folder / Path(name).expanduser()
-
-
-def _check(table: object, known: Iterable[str]) -> None:
-    """Refuse a misspelt key, which would silently time another problem, and a misplaced value."""
-    if not isinstance(table, Mapping):
-        raise InputError(f"expected a table such as {{ key = value }}, not {table!r}")
-    for key, value in table.items():
-        if key not in known:
-            raise InputError(
-                f"unknown key {key!r}{nearest(key, known)}. Known: {listing(known, 20)}"
-            )
-        if not isinstance(value, kind := _KINDS.get(key, object)):
-            words = {bool: "true or false", Mapping: "a table", (list, tuple): "a list"}
-            raise InputError(f"{key} must be {words.get(kind, 'text in quotes')}, not {value!r}")
-
-
-@contextmanager
-def _within(where: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from None
+def _check_settings(keywords: Mapping[str, Any]) -> None:
+    check(keywords, _SETTINGS)
+    problem_settings(keywords)
+    whole_number("threads", keywords.get("threads", 1), 1)
+    whole_number("max_models", keywords.get("max_models", 0), 0)
+    if keywords.get("one") and keywords.get("count"):
+        raise InputError("one and count exclude each other")

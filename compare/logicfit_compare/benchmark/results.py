@@ -2,50 +2,20 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from itertools import combinations
 from math import inf
-from statistics import fmean, geometric_mean, median
-from typing import Any, NamedTuple
+from statistics import median
+from typing import Any
 
 from logicfit_compare.benchmark.agreement import Agreement, agreement
-from logicfit_compare.benchmark.plan import Plan
+from logicfit_compare.benchmark.inference import holm
+from logicfit_compare.benchmark.plan import Plan, problem_settings
+from logicfit_compare.benchmark.quality import with_quality
 from logicfit_compare.benchmark.runs import Row
-
-
-class Case(NamedTuple):
-    """One problem: an instance under one set of settings."""
-
-    instance: str
-    settings: str
-
-
-class Ratio(NamedTuple):
-    """The geometric mean, over some cases, of the baseline's time divided by a solver's."""
-
-    value: float | None
-    cases: int
-
-
-@dataclass(frozen=True)
-class Score:
-    """One solver's totals.
-
-    Attributes:
-        statuses: The number of its runs with each status.
-        par2: The mean seconds of its runs, with twice the time limit for each unsolved one.
-        speed: Over the cases that both it and the baseline solved.
-        speed_at_limit: Also over those that only one solved, with the time limit for the other.
-    """
-
-    runs: int
-    solved: int
-    statuses: dict[str, int]
-    par2: float | None
-    speed: Ratio
-    speed_at_limit: Ratio
+from logicfit_compare.benchmark.scores import Case, Pairing, Score, Times, pairing, quickest, score
 
 
 @dataclass(frozen=True)
@@ -54,11 +24,27 @@ class Benchmark:
 
     Attributes:
         missing: The number of runs that Ctrl-C left undone.
+        unused: The number of runs in the journal that are no part of the plan as it stands.
     """
 
     plan: Plan
     rows: tuple[Row, ...]
     missing: int = 0
+    unused: int = 0
+
+    @staticmethod
+    def of(plan: Plan, rows: Iterable[Row], missing: int = 0, unused: int = 0) -> Benchmark:
+        """A benchmark whose rows have gained their `gap` and their `primal_integral`."""
+        plain = Benchmark(plan, tuple(rows), missing, unused)
+        settings = {case: problem_settings(plan.keywords(*case)) for case in plain.cases}
+
+        def judged(row: Row) -> Row:
+            case = Case(row.instance, row.settings)
+            # caspo may have solved another problem, so its model is no yardstick.
+            rivals = [one for one in plain.cases[case] if not plan.solvers[one.solver].python]
+            return with_quality(row, rivals, settings[case], plan.time_limit)
+
+        return replace(plain, rows=tuple(map(judged, plain.rows)))
 
     @cached_property
     def cases(self) -> dict[Case, list[Row]]:
@@ -79,8 +65,42 @@ class Benchmark:
         return False if "disagree" in verdicts else True if "agree" in verdicts else None
 
     @cached_property
+    def times(self) -> dict[str, Times]:
+        """Each solver's `seconds` on the cases that it ran."""
+        return {
+            solver: {case: s for case in self.cases if (s := self.seconds(case, solver))}
+            for solver in self.plan.solvers
+        }
+
+    @cached_property
+    def best_times(self) -> Times:
+        """The times of the virtual best solver, which picks the quickest solver for each case."""
+        return quickest(self.times.values())
+
+    @cached_property
     def scores(self) -> dict[str, Score]:
-        return {solver: self._score(solver) for solver in self.plan.solvers}
+        return {
+            solver: self._score([row for row in self.rows if row.solver == solver], times)
+            for solver, times in self.times.items()
+        }
+
+    @cached_property
+    def virtual_best(self) -> Score:
+        """The score of the runs of each case's quickest solver."""
+        picked = []
+        for case, least in self.best_times.items():
+            tied = (self.runs(case, s) for s, own in self.times.items() if own.get(case) == least)
+            picked += max(tied, key=lambda rows: sum(row.solved for row in rows))
+        return self._score(picked, self.best_times)
+
+    @cached_property
+    def pairings(self) -> list[Pairing]:
+        """Each pair of solvers that can be compared, with p-values adjusted by Holm's method."""
+        pairs = combinations(self.plan.solvers, 2)
+        found = [pairing(*pair, self.times, self.plan.time_limit) for pair in pairs]
+        found = [one for one in found if one.speed.cases]
+        adjusted = holm([one.p_value for one in found])
+        return [replace(one, p_value=p) for one, p in zip(found, adjusted, strict=True)]
 
     def label(self, case: Case) -> str:
         return ", ".join(case) if len(self.plan.settings) > 1 else case.instance
@@ -107,45 +127,30 @@ class Benchmark:
                 if one.reason
             ],
             "baseline": list(self.plan.baseline),
-            "solvers": {
-                name: asdict(score)
-                | {key: getattr(score, key)._asdict() for key in ("speed", "speed_at_limit")}
-                for name, score in self.scores.items()
-            },
+            "solvers": {name: _plain(one) for name, one in self.scores.items()},
+            "virtual_best": _plain(self.virtual_best),
+            "pairings": list(map(_plain, self.pairings)),
         }
 
-    def _score(self, solver: str) -> Score:
-        limit = self.plan.time_limit
-        rows = [row for row in self.rows if row.solver == solver]
-        tried = [row for row in rows if row.status != "unsupported"]
-        penalized = [row.search or 0 if row.solved else 2 * limit for row in tried]
-        pairs = [
-            (theirs, own)
-            for case in self.cases
-            if (theirs := self._baseline(case)) and (own := self.seconds(case, solver))
-        ]
-        return Score(
-            runs=len(tried),
-            solved=sum(row.solved for row in rows),
-            statuses=dict(Counter(row.status for row in rows)),
-            par2=fmean(penalized) if penalized else None,
-            speed=_ratio([a / b for a, b in pairs if max(a, b) < inf]),
-            speed_at_limit=_ratio(
-                [min(a, limit) / min(b, limit) for a, b in pairs if min(a, b) < inf]
-            ),
+    def _score(self, rows: list[Row], times: Times) -> Score:
+        return score(rows, times, self._baseline, self.plan.time_limit)
+
+    @cached_property
+    def _baseline(self) -> Times:
+        """The best of the baseline's times. A crash says nothing of speed, so it gives no time."""
+        return quickest(
+            {
+                case: seconds
+                for case, seconds in self.times[solver].items()
+                if seconds < inf
+                or {row.status for row in self.runs(case, solver)} <= {"solved", "time-limit"}
+            }
+            for solver in self.plan.baseline
         )
 
-    def _baseline(self, case: Case) -> float | None:
-        """The best of the baseline's times. A crash says nothing of speed, so it gives no time."""
-        times = [
-            seconds
-            for solver in self.plan.baseline
-            if (seconds := self.seconds(case, solver)) is not None
-            if seconds < inf
-            or {r.status for r in self.runs(case, solver)} <= {"solved", "time-limit"}
-        ]
-        return min(times, default=None)
 
-
-def _ratio(ratios: Sequence[float]) -> Ratio:
-    return Ratio(geometric_mean(ratios) if ratios else None, len(ratios))
+def _plain(figures: Score | Pairing) -> dict[str, Any]:
+    return {
+        name: value._asdict() if hasattr(value, "_asdict") else value
+        for name, value in asdict(figures).items()
+    }

@@ -5,53 +5,92 @@ from __future__ import annotations
 import os
 import pickle
 import platform
-import select
-import signal
-import subprocess
 import sys
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from time import monotonic
-from typing import Any
+from time import monotonic, sleep
+from typing import Any, BinaryIO
 
 import psutil
 
 from logicfit import __version__
+from logicfit.solving.processes import Process, Workspace
 from logicfit_compare.benchmark import peer
-from logicfit_compare.benchmark.runs import Row, Task
+from logicfit_compare.benchmark.measuring import cpu_seconds
+from logicfit_compare.benchmark.runs import Event, Row, Task
 
 GRACE = 0.5
-"""Seconds past the time limit in which a search may stop by itself and keep what it found."""
+"""Seconds past the time limit in which a search may stop by itself."""
 
 _UNTIMED = 60
-"""Seconds for the imports before a search, and again for summing up after it."""
+"""Seconds for the start-up before a search, and again for summing up after it."""
 
 _TICK = 0.02
-_STAGES = ("searching", "searched", "done")
+_MEMORY_EVERY = 0.1
+_NEXT_STAGE = {"searching": "during", "searched": "after", "done": "done"}
 
 
-def execute(task: Task, within: str | None = None) -> Row:
-    """The row of one run, whatever becomes of its process. Its files go `within` a folder."""
+class _Reports:
+    """What a run's process has said so far.
+
+    Attributes:
+        stage: Where it stands to its search: `before`, `during`, `after` or `done`.
+        columns: The latest value of each column.
+    """
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.stage = "before"
+        self.columns: dict[str, Any] = {}
+        self.events: list[Event] = []
+        self.pid, self.cpu_before = 0, 0.0
+
+    def read(self) -> None:
+        """Take in the reports that are whole by now."""
+        while True:
+            start = self._file.tell()
+            try:
+                kind, columns = pickle.load(self._file)
+            except (EOFError, pickle.UnpicklingError):
+                self._file.seek(start)
+                return
+            self.stage = _NEXT_STAGE.get(kind, self.stage)
+            self.pid = columns.pop("pid", self.pid)
+            self.cpu_before = columns.pop("cpu_before", self.cpu_before)
+            if kind == "progress":
+                self._note(Event(*(columns[name] for name in Event._fields)))
+                del columns["seconds"]
+                columns["models"] = max(columns["models"], int(columns["error"] is not None))
+            self.columns |= columns
+
+    def _note(self, event: Event) -> None:
+        if not self.events or event[1:] != self.events[-1][1:]:
+            self.events.append(event)
+
+
+def execute(task: Task) -> Row:
+    """The row of one run, whatever becomes of its process."""
     started, date = monotonic(), datetime.now(UTC).isoformat(timespec="seconds")
     row = replace(task.row, logicfit=__version__, machine=_machine(), date=date)
     if task.solver.python and (reason := peer.lacks(task)):
         return replace(row, status="unsupported", message=reason)
-    with TemporaryDirectory(prefix="logicfit-", dir=within) as scratch:
-        folder = Path(scratch)
-        (folder / "job.pickle").write_bytes(pickle.dumps(_job(task, folder), protocol=4))
+    with Workspace() as space, (space.folder / "reports").open("w+b") as file:
+        job = pickle.dumps(_job(task, space.folder), protocol=4)
+        (space.folder / "job.pickle").write_bytes(job)
         try:
-            columns = _supervise(task, folder)
+            process = _start(task, space)
         except OSError as error:
             return replace(row, message=str(error))
-        for stage in filter(Path.exists, map(folder.joinpath, _STAGES)):
-            columns = pickle.loads(stage.read_bytes()) | columns
+        reports = _Reports(file)
+        with process:
+            ending = _watch(process, task, reports)
+    columns = reports.columns | ending
     if "gates" in columns:
         columns = peer.score(task, columns.pop("gates")) | columns
-    row = replace(row, **columns, wall=monotonic() - started)
+    row = replace(row, **columns, events=tuple(reports.events), wall=monotonic() - started)
     late = row.solved and (row.search or 0) > task.time_limit
     return replace(row, status="time-limit") if late else row
 
@@ -63,91 +102,53 @@ def _job(task: Task, folder: Path) -> dict[str, Any]:
     return {
         "peer": False,
         "network": task.network,
-        "data": task.dataset,
+        "dataset": task.dataset,
         "backend": solver.backend,
         "options": dict(solver.options),
-        **task.settings,
-        "presolve": solver.presolve and task.settings.get("presolve", True),
-        "time_limit": task.time_limit,
-        "seed": task.row.seed,
+        "keywords": {**task.settings, "time_limit": task.time_limit, "seed": task.row.seed},
     }
 
 
-def _supervise(task: Task, folder: Path) -> dict[str, Any]:
-    """Run the child to its end. Returns its peak memory, and how it failed if it did."""
-    script = Path(__file__).with_name("child.py")
-    with (
-        (folder / "log").open("wb") as log,
-        subprocess.Popen(
-            [task.solver.python or sys.executable, script, folder],
-            stdin=subprocess.PIPE,
-            stdout=log,
-            stderr=log,
-            # Files that a killed solver leaves then go with the folder.
-            env={**os.environ, "TMPDIR": str(folder), "PYTHONSAFEPATH": "1"},
-            start_new_session=True,
-        ) as child,
-    ):
-        try:
-            columns = _watch(child, task, folder)
-        finally:
-            _kill(child)
-    if "status" in columns or (folder / "done").exists():
-        return columns
-    return columns | {"status": "crash", "message": _last_words(child.returncode, folder / "log")}
+def _start(task: Task, space: Workspace) -> Process:
+    """The process begins in the workspace, but its relative paths must mean what ours do."""
+    paths = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    env = {"PYTHONSAFEPATH": "1", "PYTHONPATH": os.pathsep.join(map(os.path.abspath, paths))}
+    python, script = task.solver.python or sys.executable, Path(__file__).with_name("child.py")
+    return space.start([python, script, space.folder, Path.cwd()], env)
 
 
-def _watch(child: subprocess.Popen[bytes], task: Task, folder: Path) -> dict[str, Any]:
-    # Solvers reserve far more address space than they use, so RLIMIT_AS would kill sound runs.
-    assert child.stdin
-    root = psutil.Process(child.pid)
-    tree, peak, stage = [root], 0.0, 0
-    deadline, rescan = monotonic() + _UNTIMED, monotonic() + 5 * _TICK
-    # The pipe to the child breaks when it ends, which cuts the wait short.
-    while select.select([child.stdin], [], [], _TICK) and child.poll() is None:
+def _watch(process: Process, task: Task, reports: _Reports) -> dict[str, Any]:
+    """Wait for the run to end or to pass a limit. Returns its peak memory, and how it failed."""
+    peak, stage = 0.0, reports.stage
+    deadline, reading_due = monotonic() + _UNTIMED, monotonic() + _MEMORY_EVERY
+    while True:
+        sleep(_TICK)
+        ended = process.wait(0) is not None
+        reports.read()
         now = monotonic()
-        if now > rescan:
-            with suppress(psutil.Error):
-                tree = [root, *root.children(recursive=True)]
-            rescan = now + 10 * _TICK
-        peak = max(peak, sum(map(_megabytes, tree)))
+        if now > reading_due or reports.stage == "done":
+            # Solvers reserve more address space than they use, so RLIMIT_AS would kill sound runs.
+            peak, reading_due = max(peak, process.megabytes()), now + _MEMORY_EVERY
+        if reports.stage != stage:
+            stage = reports.stage
+            deadline = now + (task.time_limit + GRACE if stage == "during" else _UNTIMED)
         if peak > task.memory_limit:
-            return {"memory": peak, "status": "memory-limit"}
-        while stage < 2 and (folder / _STAGES[stage]).exists():
-            deadline = now + (_UNTIMED if stage else task.time_limit + GRACE)
-            stage += 1
+            return {"memory": peak, **_killed("memory-limit", reports)}
+        if stage == "done":
+            return {"memory": peak}
+        if ended:
+            return {"memory": peak, "status": "crash", "message": process.last_words()}
         if now > deadline:
-            when = ("before", "during", "after")[stage]
-            return {"memory": peak, "status": "time-limit", "message": f"killed {when} the search"}
-    return {"memory": peak}
+            return {"memory": peak, **_killed("time-limit", reports)}
 
 
-def _kill(child: subprocess.Popen[bytes]) -> None:
-    """End the child's process group, and those of its descendants that have left the group."""
-    descendants = []
-    if child.returncode is None:
-        with suppress(psutil.Error):
-            descendants = psutil.Process(child.pid).children(recursive=True)
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(child.pid, signal.SIGKILL)
-    for process in descendants:
-        with suppress(psutil.Error):
-            process.kill()
-
-
-def _megabytes(process: psutil.Process) -> float:
-    try:
-        return process.memory_info().rss / 1e6
-    except psutil.Error:
-        return 0
-
-
-def _last_words(status: int, log: Path) -> str:
-    with log.open("rb") as file:
-        file.seek(max(log.stat().st_size - 1000, 0))
-        last = file.read().decode(errors="replace").strip().rpartition("\n")[2]
-    cause = f"signal {-status} ({signal.strsignal(-status)})" if status < 0 else f"exit {status}"
-    return f"{cause}: {last}" if last else cause
+def _killed(status: str, reports: _Reports) -> dict[str, Any]:
+    if reports.stage == "done":
+        return {"status": status}
+    columns: dict[str, Any] = {"status": status, "message": f"killed {reports.stage} the search"}
+    if reports.stage == "during":
+        columns["cpu"] = max(cpu_seconds(reports.pid) - reports.cpu_before, 0)
+    return columns
 
 
 @cache

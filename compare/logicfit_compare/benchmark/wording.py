@@ -1,22 +1,35 @@
-"""The figures and tables that the terminal and the page have in common."""
+"""The numbers and phrases that the terminal, the page and the tables have in common."""
 
 from __future__ import annotations
 
 from math import inf
 
-from logicfit_compare.benchmark.results import Benchmark, Case, Ratio
+from logicfit_compare.benchmark.inference import Interval
+from logicfit_compare.benchmark.results import Benchmark
+from logicfit_compare.benchmark.scores import Case
+
+VIRTUAL_BEST = "virtual best"
 
 
 def rounded(number: float | None) -> str:
     """Three significant digits, and never an exponent above 1."""
     if number is None:
         return "-"
-    return f"{number:,.0f}" if number >= 99.95 else f"{number:#.3g}"
+    return f"{number:,.0f}" if number >= 99.95 else f"{number:#.3g}" if number else "0"
+
+
+def with_interval(number: float | None, interval: Interval | None) -> str:
+    """Such as `2.10 [1.50, 3.02]`."""
+    return rounded(number) + (f" [{', '.join(map(rounded, interval))}]" if interval else "")
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def timing(benchmark: Benchmark, case: Case, solver: str) -> str:
     """A solver's median seconds on a case, or how most of its runs failed."""
-    seconds = benchmark.seconds(case, solver)
+    seconds = benchmark.times[solver].get(case)
     failures = [row.status for row in benchmark.runs(case, solver) if not row.solved]
     if seconds in (None, inf) and failures:
         return max(failures, key=failures.count)
@@ -28,18 +41,3 @@ def baseline(benchmark: Benchmark) -> str:
     if not others:
         return last
     return f"the {'best' if others[1:] else 'better'} of {', '.join(others)} and {last}"
-
-
-def score_table(benchmark: Benchmark) -> list[list[str]]:
-    """A header, then a line for each solver."""
-    table = [["solver", "solved", "PAR-2 (s)", "speed", "speed at limit", "unsolved"]]
-    for name, score in benchmark.scores.items():
-        failures = (f"{n} {status}" for status, n in score.statuses.items() if status != "solved")
-        speeds = map(_speed, (score.speed, score.speed_at_limit))
-        solved = f"{score.solved}/{score.runs}"
-        table.append([name, solved, rounded(score.par2), *speeds, ", ".join(failures)])
-    return table
-
-
-def _speed(ratio: Ratio) -> str:
-    return f"{rounded(ratio.value)}x ({ratio.cases})" if ratio.cases else "-"

@@ -7,11 +7,12 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from textwrap import fill
 
 from logicfit.cli.output import add_json_option, announce_written, show
 from logicfit.cli.workers import add_worker_options
 from logicfit.messages import count
-from logicfit_compare.benchmark import wording
+from logicfit_compare.benchmark import tables, wording
 from logicfit_compare.benchmark.results import Benchmark
 from logicfit_compare.benchmark.runs import Row
 
@@ -19,7 +20,9 @@ from logicfit_compare.benchmark.runs import Row
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("plan", metavar="PLAN", help="instances, solvers and settings, in TOML")
     parser.add_argument(
-        "--out", metavar="DIR", help="for the runs, the table and the page (default: PLAN-results)"
+        "--out",
+        metavar="DIR",
+        help="for the runs, the page, tables and figures (default: PLAN-results)",
     )
     parser.add_argument("--retry", action="store_true", help="do the crashed runs again")
     add_json_option(parser)
@@ -47,24 +50,19 @@ def announce(row: Row, done: int, total: int) -> None:
 
 
 def _lines(benchmark: Benchmark) -> Iterator[str]:
-    solvers = benchmark.plan.solvers
-    times = [
-        [benchmark.label(case), *(wording.timing(benchmark, case, name) for name in solvers)]
-        for case in benchmark.cases
-    ]
-    yield from _aligned([["median seconds", *solvers], *times])
-    yield ""
-    yield from _aligned(wording.score_table(benchmark))
-    yield (
-        f"\nSpeed is against {wording.baseline(benchmark)}: the geometric mean over the cases that"
-        " both solved.\nSpeed at limit adds those that one solved, and charges the other"
-        f" {benchmark.plan.time_limit:g} s."
-    )
+    for table in tables.times(benchmark), tables.scores(benchmark):
+        yield from _aligned([table.header, *table.rows])
+        yield f"{fill(table.note, 100)}\n"
     verdicts = Counter(one.verdict for one in benchmark.agreements.values())
     yield f"Cases: {', '.join(f'{n} {verdict}' for verdict, n in verdicts.items()) or 'none'}"
     for case, one in benchmark.agreements.items():
         if one.reason:
             yield f"DISAGREEMENT on {benchmark.label(case)}: {one.reason}"
+    if benchmark.unused:
+        yield (
+            f"Not counted: {count(benchmark.unused, 'earlier run')} in runs.jsonl, with other"
+            " solvers, data, limits, settings or defaults"
+        )
     if benchmark.missing:
         yield f"INCOMPLETE: {count(benchmark.missing, 'run')} to do. The same command resumes"
 

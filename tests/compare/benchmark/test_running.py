@@ -1,11 +1,13 @@
 import csv
 import json
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from contextlib import ExitStack
 from decimal import Decimal
+from pathlib import Path
 
 import psutil
 import pytest
@@ -77,6 +79,35 @@ def test_only_runs_that_are_new_or_changed_are_done_again(plan, tmp_path):
     assert repeats == [1] and len(third.rows) == 1
 
 
+@pytest.mark.parametrize(
+    ("settings", "kept"),
+    [
+        ("compress = 'none'\nconnected = false", "unconnected"),
+        ("compress = 'none'", "connected"),
+        ("connected = false", None),
+    ],
+)
+def test_a_run_that_version_0_1_saved_is_kept_where_the_problem_is_the_same(
+    plan, tmp_path, settings, kept
+):
+    # Its plans had compress = "none", then also connected = true, and then no settings at all.
+    shutil.copytree(Path(__file__).with_name("version-0.1"), tmp_path, dirs_exist_ok=True)
+    (tmp_path / "runs.csv").write_text("as version 0.1 left it")
+    saved = (tmp_path / "runs.jsonl").read_text()
+    lines = dict(zip(["unconnected", "connected"], saved.splitlines(), strict=False))
+    done = bench(plan(f"{SOLVERS}[instances]\nit = '.'\n[settings]\n{settings}"), tmp_path)
+    (row,) = done.rows
+    assert (row.found_by == "unknown", done.unused) == (bool(kept), 2 if kept else 3)
+    assert not kept or row.search == json.loads(lines[kept])["search"]
+    assert (tmp_path / "runs.jsonl").read_text().startswith(saved)
+
+
+def test_a_file_of_the_users_is_not_replaced(cli, plan, tmp_path):
+    (tmp_path / "runs.csv").write_text("mine")
+    ran = cli("bench", plan(SOLVERS + SMALL), "--out", tmp_path)
+    assert ran.status == 2 and (tmp_path / "runs.csv").read_text() == "mine"
+
+
 @pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
 def test_a_stopped_benchmark_keeps_its_rows_and_leaves_no_run_behind(plan, tmp_path, how):
     path, journal = plan(SOLVERS + SMALL + HARD), tmp_path / "runs.jsonl"
@@ -85,7 +116,7 @@ def test_a_stopped_benchmark_keeps_its_rows_and_leaves_no_run_behind(plan, tmp_p
     ) as harness:
         try:
             eventually(lambda: journal.exists() and journal.read_text())
-            (run,) = eventually(harness.children)
+            (run,) = eventually(lambda: runs_of(harness))
         finally:
             harness.send_signal(getattr(signal, how))
         assert harness.wait(60) == {"SIGKILL": -9, "SIGINT": 130}[how]
@@ -153,12 +184,16 @@ def test_a_dask_cluster_does_every_run_once_though_a_worker_is_killed_mid_run(pl
         )
         stack.enter_context(harness)
         stack.callback(harness.kill)
-        eventually(lambda: any("child.py" in " ".join(arguments(run)) for run in doomed.children()))
+        eventually(lambda: runs_of(doomed))
         doomed.kill()
         summary = json.loads(harness.communicate(timeout=120)[0])
     assert summary["solvers"]["asp"]["statuses"] == {"solved": 8}
     lines = (tmp_path / "plan-results/runs.jsonl").read_text().splitlines()
     assert sorted(json.loads(line)["repeat"] for line in lines) == list(range(1, 9))
+
+
+def runs_of(parent):
+    return [child for child in parent.children() if "child.py" in " ".join(arguments(child))]
 
 
 def arguments(process):
