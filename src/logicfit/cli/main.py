@@ -17,7 +17,7 @@ from logicfit.errors import LogicfitError
 from logicfit.formats.common.signals import interrupting
 
 JOBS = {
-    "Start here": ("demo", "normalize", "check"),
+    "Start here": ("demo", "normalize", "match", "check"),
     "Learn models": ("learn", "front"),
     "Judge them": ("report", "evidence", "diagnose", "crossval"),
     "Use them": ("classify", "predict", "design", "control", "export"),

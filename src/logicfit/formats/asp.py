@@ -25,6 +25,9 @@ def _facts(program: Program) -> Iterator[str]:
     for number, clause in enumerate(program.clauses):
         yield f"clause({number})." + "".join(f" literal({number},{v})." for v in clause)
     yield from (f"arc({literal},{tail},{head})." for literal, tail, head in program.arcs)
+    for literal, reasons in program.supports:
+        facts = (f" reason({literal},{guard},{cause})." for guard, cause in reasons)
+        yield f"support({literal})." + "".join(facts)
     for number, total in enumerate([*program.objectives, *(total for total, _ in program.bounds)]):
         yield from (f"term({number},{weight},{literal})." for weight, literal in total.terms)
     ranks = len(program.objectives)
