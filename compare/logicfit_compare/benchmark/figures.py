@@ -23,7 +23,7 @@ MOST_BOUNDS, MOST_SCATTERS = 6, 24
 """The most charts of each of these kinds."""
 
 _ALL_PAIRS_UP_TO = 4
-_chart = partial(chart, width=400, height=260)
+_chart = partial(chart, width=360, height=240)
 
 
 def profile(benchmark: Benchmark) -> Figure:
@@ -36,7 +36,7 @@ def profile(benchmark: Benchmark) -> Figure:
         for solver, own in benchmark.times.items()
     }
     factors = [1, *(ratio for own in ratios.values() for ratio, _ in own)]
-    x = log_axis("factor of the quickest solver's time", factors)
+    x = _close_axis("factor of the quickest solver's time", factors)
     series = []
     for solver, own in ratios.items():
         # Cases at one factor make one step, so the line starts at the share of wins.
@@ -89,6 +89,17 @@ def _time_axis(title: str, benchmark: Benchmark) -> Axis:
     )
 
 
+def _close_axis(title: str, values: Sequence[float]) -> Axis:
+    """A logarithmic axis that also has ticks at 2 and 5, and may end there, if it is short."""
+    wide = log_axis(title, values)
+    if wide.high > 1000 * wide.low:
+        return wide
+    marks = [times * power for power in wide.ticks for times in (1, 2, 5)]
+    low = max(mark for mark in marks if mark <= max(min(values), wide.low))
+    high = min(mark for mark in marks if mark >= min(max(values), wide.high) and mark > low)
+    return Axis(title, low, high, {m: f"{m:,g}" for m in marks if low <= m <= high}, log=True)
+
+
 def _scatter(benchmark: Benchmark, first: str, second: str) -> Figure:
     limit, points = benchmark.plan.time_limit, []
     for case, x in benchmark.times[first].items():
@@ -117,12 +128,19 @@ def _bounds(benchmark: Benchmark, case: Case) -> Figure:
         if upper:
             note = f"{solver}: error {row.error}, bound {row.bound}, {row.status}"
             upper[-1] = Point(end, upper[-1].y, note, hollow=not row.proved)
-        series += [Series(solver, upper, "step", colour), Series("", lower, "step", colour, "4 3")]
+        series += _best_and_bound((solver, ""), upper, lower, colour)
     points = [point for one in series for point in one.points]
-    x = log_axis("seconds", (point.x for point in points))
+    x = _close_axis(f"seconds on {benchmark.label(case)}", [point.x for point in points])
     y = linear_axis("error and penalty" if settings.penalty else "error", (p.y for p in points))
-    note = f"{benchmark.label(case)}. Solid: best model. Dashed: lower bound."
-    return _chart(f"Bounds on {benchmark.label(case)}", x, y, series, notes=[note])
+    series += _best_and_bound(("best model", "lower bound"), [], [], GREY)
+    return _chart(f"Bounds on {benchmark.label(case)}", x, y, series)
+
+
+def _best_and_bound(
+    names: tuple[str, str], upper: Sequence[Point], lower: Sequence[Point], colour: str
+) -> list[Series]:
+    solid = Series(names[0], upper, "step", colour, dashes="none")
+    return [solid, Series(names[1], lower, "step", colour, dashes="4 3")]
 
 
 def _steps(values: Iterable[tuple[float, float]], end: float) -> list[Point]:

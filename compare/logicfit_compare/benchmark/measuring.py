@@ -23,7 +23,7 @@ from logicfit.values.network import Network
 from logicfit.workflows.learn.learn import Progress, learn
 from logicfit.workflows.learn.result import Result
 
-_LATE_IMPORTS = ("logicfit.family.expansion", "logicfit.problem.differences")
+_LATE_IMPORTS = ("logicfit.problem.differences",)
 """What the core imports only once it needs it, which would be while the clock runs."""
 
 

@@ -116,7 +116,7 @@ def test_a_profile_starts_at_a_solvers_wins_and_ends_at_the_cases_that_it_solves
     monkeypatch.setattr("logicfit_compare.benchmark.figures._chart", lambda *given, **_: given[3])
     a, b, *_ = ([(p.x, round(p.y * 6 / 100)) for p in s.points] for s in profile(benchmark(ROWS)))
     assert a == [(1, 4), (10, 4)] and b == [(1, 1), (8, 3), (10, 3)]
-    ((_, _, upper, lower),) = bounds(benchmark(TRACED))
+    ((_, _, upper, lower, *_),) = bounds(benchmark(TRACED))
     assert [point[:2] for point in upper.points] == [(4, 200), (11, 80), (11, 80)]
     assert [point[:2] for point in lower.points] == [(2, 20), (4, 40), (11, 40)]
 
