@@ -122,7 +122,8 @@ def _verdict(output: Output, cost: Sequence[tuple[int, int]], process: Process) 
             raise CheckError(f"it claimed the cost {output.cost}, but its solution costs {value}")
         return solution
     if output.status == "unknown" and solution is None:
-        raise RuntimeError(f"it gave no answer. Does it read this format? {process.last_words()}")
+        said = output.complaint or process.last_words()
+        raise RuntimeError(f"it gave no answer ({said}). Is --set format= the one that it reads?")
     raise Stopped("solver-gave-up")
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 import logicfit
-from logicfit.examples.simulation import raw_lines
+from logicfit.examples.simulation import raw_lines, transient_lines
 
 
 def test_the_toy_gives_the_papers_model():
@@ -13,6 +13,13 @@ def test_the_toy_gives_the_papers_model():
 
 def test_the_raw_data_is_what_the_simulation_gives():
     assert logicfit.example().raw.read_text().splitlines() == list(raw_lines())
+
+
+def test_the_transients_data_is_its_simulation_and_gives_back_the_feedback():
+    files = logicfit.example("transient")
+    assert files.data.read_text().splitlines() == list(transient_lines())
+    family = logicfit.learn(files.network, files.data, "all").family
+    assert {"RAS<-EGF+!ERK[-1]", "FOS<-ERK[-1]"} <= set(map(str, family.always))
 
 
 def test_the_normalized_data_is_the_raw_data_normalized():

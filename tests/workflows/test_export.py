@@ -2,16 +2,18 @@ import re
 import subprocess
 from dataclasses import asdict, replace
 from fractions import Fraction
+from math import floor
 
 import clingo
+import competition_solver
 import highspy
+import pandas
 import pulp
 import pytest
-from pysat.examples.rc2 import RC2
-from pysat.formula import WCNF
 
 import logicfit
 from logicfit import Dataset, InputError, Network, Settings, Setup
+from logicfit.problem.constraints import Constraint, On
 from logicfit.testing import Instance, random_instance
 from logicfit.values.labels import parse_label
 
@@ -55,10 +57,9 @@ def with_cbc(path):
     return [([round(float(verdict.split()[-1]))], chosen(path, true))]
 
 
-def with_rc2(path):
-    with RC2(WCNF(from_string=path.read_text(encoding="utf-8"))) as solver:
-        true = set(solver.compute())
-        return [([solver.cost], chosen(path, true))]
+def with_competition_solver(path):
+    cost, true, _ = competition_solver.solve(path)
+    return [([cost], chosen(path, true))]
 
 
 ROUTES = pytest.mark.parametrize(
@@ -69,9 +70,18 @@ ROUTES = pytest.mark.parametrize(
         ("lp", with_cbc),
         ("mps", with_highs),
         ("mps", with_cbc),
-        ("wcnf", with_rc2),
+        ("wcnf", with_competition_solver),
+        ("wcnf-old", with_competition_solver),
+        ("opb", with_competition_solver),
     ],
 )
+
+
+def by_formula(formula, objective):
+    """The error and size that a reader of the file's comment would work out."""
+    text = re.sub(r"[\d.]+", r"Fraction('\g<0>')", formula.replace(" mod ", " % "))
+    names = {"objective": objective[0], "first": objective[0], "second": objective[-1]}
+    return eval(re.sub(r"\w+ = | cost", "", text), {"Fraction": Fraction, "floor": floor, **names})
 
 
 def assert_solves_to_the_optimum(instance, path, format, solve):
@@ -86,8 +96,7 @@ def assert_solves_to_the_optimum(instance, path, format, solve):
         assert gates in truth.family
         error, size = exported.score(*objective)
         assert (Fraction(error), size) == truth.optimum
-        base, unit = map(Fraction, re.search(r"= (\S+) \+ (\S+) \*", exported.formula).groups())
-        assert base + unit * (objective[0] // (exported.scale or 1)) == error
+        assert by_formula(exported.formula, objective) == (Fraction(error), size)
     if format == "asp":
         assert len(answers) == len(truth.family)
 
@@ -122,6 +131,27 @@ def test_a_problem_with_no_candidates_has_the_empty_model(tmp_path, format, solv
     assert_solves_to_the_optimum(instance, tmp_path / f"problem.{format}", format, solve)
 
 
+@ROUTES
+def test_demands_costs_a_penalty_and_delays_are_in_the_file(tmp_path, format, solve):
+    files = logicfit.example("transient")
+    network = replace(logicfit.read_network(files.network), costs={("RAS", 1, "MEK"): "0.5"})
+    asked = {
+        "length": 2,
+        "penalty": "0.15",
+        "require": ["AKT->FOS"],
+        "forbid": ["EGF->PI3K"],
+        "max_size": 12,
+    }
+    asked |= {"constraints": [Constraint([(1, On("AKT", ["EGF"], time=30))], 0)], "factor": 10}
+    path = tmp_path / f"problem.{format}"
+    exported = logicfit.export(network, files.data, "5,30", out=path, format=format, **asked)
+    result = logicfit.learn(network, files.data, "5,30", **asked)
+    (objective, gates), *_ = solve(path)
+    assert gates in {model.gates for model in result.family} and result.best.memories
+    scores = result.error, result.size
+    assert exported.score(*objective) == by_formula(exported.formula, objective) == scores
+
+
 @pytest.fixture
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -131,7 +161,7 @@ def files(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("format", ["asp", "lp", "mps", "wcnf"])
+@pytest.mark.parametrize("format", ["asp", "lp", "mps", "wcnf", "opb"])
 def test_weights_too_large_for_the_format_are_refused(cli, files, format):
     words = "--discretization", "exact", "--format", format, "--out", "big"
     ran = cli("export", "pkn.sif", "long.csv", *words)
@@ -155,6 +185,44 @@ def test_the_same_command_exports_a_chosen_model(cli, files):
     assert rules == {"c, a", "c, b"}
     assert "has 2 models" in cli("export", "out", "--model", 3, "--out", "3.bnet").err
     assert "overwrite" in cli("export", "out", "--format", "sif", "--out", "out/result.json").err
+
+
+@pytest.mark.parametrize("suffix", ["sbml", "bnet", "dot", "bnd"])
+def test_a_file_says_what_is_not_proved(cli, files, suffix):
+    result = logicfit.learn("pkn.sif", "data.csv")
+    stopped = logicfit.learn("pkn.sif", "data.csv", one=True)
+    results = {"whole": result, "one": stopped, "early": replace(stopped, status="feasible")}
+    for name, said in (
+        ("whole", []),
+        ("one", ["incomplete"]),
+        ("early", ["incomplete", "not proved"]),
+    ):
+        logicfit.save(results[name], name)
+        logicfit.export_model(results[name], f"held.{suffix}")
+        ran = cli("export", f"{name}/networks.csv", "--out", f"m.{suffix}", "--json")
+        assert (ran.json["status"], ran.json["complete"]) == (results[name].status, not said)
+        for text in ran.err, *((files / f"{stem}.{suffix}").read_text() for stem in ("m", "held")):
+            assert [words for words in ("incomplete", "not proved") if words in text] == said
+
+
+def test_cytoscapes_tables_have_shares_and_roles(cli, files):
+    (files / "pkn.sif").write_text("a 1 h\nh 1 =c\nb 1 =c\nb -1 =c\n")
+    (files / "data.csv").write_text("TR:a,TR:b,DV:=c\n1,1,0.9\n0,0,0\n")
+    cli("learn", "pkn.sif", "data.csv", "--size", 1, "--out", "out")
+    assert cli("export", "out", "--format", "cytoscape", "--out", "tables").status == 0
+    edges, nodes = (pandas.read_csv(files / f"tables/{n}.csv") for n in ("edges", "nodes"))
+    assert edges[["source", "interaction", "target", "share"]].to_numpy().tolist() == [
+        ["a", "activates", "'=c", 0.5],
+        ["b", "inhibits", "'=c", 0.0],
+        ["b", "activates", "'=c", 0.5],
+    ]
+    assert (list(edges.share_of_all), edges.through[0]) == ([0.75, 0, 0.75], "h")
+    assert (edges.in_best.sum(), edges.complete.all()) == (1, True)
+    assert dict(zip(nodes.name, nodes.role, strict=True)) == {
+        "'=c": "readout",
+        "a": "stimulus",
+        "b": "stimulus",
+    }
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import random
 import re
 from dataclasses import replace
-from itertools import product
+from itertools import compress, product
 
 import biodivine_aeon as aeon
 import libsbml
@@ -9,7 +9,9 @@ import pytest
 
 from logicfit import Edge, Gate, Input, InputError, Model, Setup, export_model, read_network
 from logicfit.values.labels import parse_label
+from logicfit.values.memories import memory
 from logicfit.values.model import nodes_of
+from logicfit.values.treatments import Treatment
 from logicfit.workflows.export.model_files import MODEL_FORMATS
 
 
@@ -144,3 +146,85 @@ def test_a_format_overrides_the_suffix_and_an_unknown_one_is_refused(tmp_path):
         with pytest.raises(InputError, match=", ".join(MODEL_FORMATS)):
             export_model(MODEL, tmp_path / name, chosen)
         assert not (tmp_path / name).exists()
+
+
+def test_sif_has_only_lines_that_cellnoptr_reads(tmp_path):
+    model, setup = model_of("p38 MAPK<-EGF", "NF-kB<-p38 MAPK"), Setup(("EGF", "TNF"), (), ())
+    assert export_model(model, tmp_path / "m.sif", setup=setup) == {"p38 MAPK": "p38_MAPK"}
+    assert (tmp_path / "m.sif").read_text() == "EGF\t1\tp38_MAPK\np38_MAPK\t1\tNF-kB\n"
+
+
+def synchronous(path):
+    """AEON's reading of a file, as a function from a state to the next."""
+    network = aeon.BooleanNetwork.from_file(str(path)).infer_valid_graph()
+    graph = aeon.AsynchronousGraph(network)
+    functions = {name: graph.mk_update_function(name) for name in network.variable_names()}
+    variables = {
+        name: graph.symbolic_context().find_network_bdd_variable(name) for name in functions
+    }
+
+    def step(state):
+        values = {variables[name]: name in state for name in functions}
+        return {name for name, f in functions.items() if f.r_restrict(values).is_true()}
+
+    return step
+
+
+TREATMENTS = (
+    Treatment("drug A", inhibits=("n3", "n0")),
+    Treatment("n4", activates=("n4",)),
+    Treatment("mix", stimulates=("n0", "n1"), inhibits=("n4",)),
+)
+
+
+def random_course(seed):
+    """A model with delayed feedback, and a setup whose treatments have every kind of effect."""
+    rng, (model, setup) = random.Random(seed), random_case(seed)
+    gates = set()
+    for gate in model:
+        free = sorted({*setup.nodes} - {gate.target, *(one.node for one in gate.inputs)})
+        slow = Input(memory(rng.choice(free), rng.choice((1, 1, 3))), rng.choice((1, -1, -1)))
+        gates.add(
+            Gate(gate.target, tuple(sorted([*gate.inputs, slow]))) if rng.random() < 0.6 else gate
+        )
+    setup = replace(setup, stimuli=("n0",), treatments=TREATMENTS, times=tuple(range(6)))
+    return Model(frozenset(gates), setup=setup)
+
+
+@pytest.mark.parametrize("model", [m for m in map(random_course, range(16)) if m.memories])
+def test_aeons_synchronous_updates_replay_a_time_course_under_any_treatments(tmp_path, model):
+    export_model(model, path := tmp_path / "model.bnet")
+    step = synchronous(path)
+    for applied in product((0, 1), repeat=4):
+        state = set(compress(("n0_applied", "drug_A", "n4_2", "mix"), applied))
+        treatments = list(compress(model.setup.cues[1:], applied[1:]))
+        for values in model.simulate_course(["n0"] * applied[0], (), treatments):
+            state = step(state)
+            while "settled" not in state:
+                state = step(state)
+            assert {node: int(node in state) for node in values} == values
+
+
+@pytest.mark.parametrize("format", ["sbml", "sif", "maboss"])
+def test_a_format_that_cannot_hold_a_delay_refuses(tmp_path, format):
+    with pytest.raises(InputError, match=r"b\[-1\], and \w+ cannot hold a delay"):
+        export_model(model_of("b<-c", "c<-a+!b[-1]"), tmp_path / "model", format)
+    assert not list(tmp_path.iterdir())
+
+
+def test_dot_draws_delays_and_treatments(tmp_path):
+    setup = Setup(("a",), (), ("b",), treatments=(Treatment("drug", inhibits=("c",)),))
+    export_model(model_of("b<-c", "c<-a+!b[-2]"), path := tmp_path / "model.dot", setup=setup)
+    assert re.search(r'"b" -> "and \d" .*tee, style=dashed, label=" delay 2"', path.read_text())
+    assert '"treatment 1" -> "c" [style=dotted, arrowhead=tee]' in path.read_text()
+
+
+def test_maboss_gets_the_rules_and_a_configuration_but_spares_the_users_own(tmp_path):
+    model, setup = model_of("node<-a+!b", "c<-node"), Setup(("a",), (), ("c",))
+    assert export_model(model, tmp_path / "m.bnd", setup=setup) == {"node": "node_2"}
+    logic = re.findall(r"Node (\w+) \{\n  logic = (.*);", (tmp_path / "m.bnd").read_text())
+    assert dict(logic) == {"a": "a", "b": "0", "node_2": "a & !b", "c": "node_2"}
+    assert re.findall(r"(\w+).is_internal = 0", (tmp_path / "m.cfg").read_text()) == ["c"]
+    (tmp_path / "mine.cfg").write_text("mine")
+    with pytest.raises(InputError, match=r"mine\.cfg"):
+        export_model(model, tmp_path / "mine.bnd")

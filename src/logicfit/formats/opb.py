@@ -25,18 +25,12 @@ def opb_lines(
         nonempty = (row if row.terms else Row(((1, one),), 1 + row.least) for row in rows())
         return chain([Row(((1, one),), 1)], nonempty)
 
-    total, largest = 0, _magnitude(cost)
-    for row in every_row():
-        total, largest = total + 1, max(largest, _magnitude(row.terms) + abs(row.least))
-    yield f"* #variable= {one} #constraint= {total} #equal= 0 intsize= {largest.bit_length()}"
+    # The header has none of the fields that were added in 2024, since older solvers refuse them.
+    yield f"* #variable= {one} #constraint= {sum(1 for _ in every_row())}"
     yield from (f"* {comment}" for comment in comments)
     if cost:
         yield f"min: {_sum(cost)} ;"
     yield from (f"{_sum(row.terms)} >= {row.least} ;" for row in every_row())
-
-
-def _magnitude(terms: Terms) -> int:
-    return sum([abs(value) for value, _ in terms])
 
 
 def _sum(terms: Terms) -> str:

@@ -35,6 +35,7 @@ class Output:
         cost: The value on the last `o` line.
         values: The last assignment, which may still be growing.
         earlier: The one before it.
+        complaint: The first line that speaks of an error.
     """
 
     variables: int
@@ -42,6 +43,7 @@ class Output:
     cost: int | None = None
     values: dict[int, bool] | None = None
     earlier: dict[int, bool] | None = None
+    complaint: str = ""
     _open: bool = field(default=False, repr=False)
     _literals: bool = field(default=False, repr=False)
 
@@ -59,6 +61,8 @@ class Output:
         elif kind == "o" and words and re.fullmatch(_NUMBER, words[0]):
             whole = re.fullmatch(r"([-+]?[0-9]+)(\.0*)?", words[0])
             self.cost, self._open = int(whole[1]) if whole else None, False
+        elif not self.complaint and "error" in line.lower():
+            self.complaint = line[:300]
 
     @property
     def solution(self) -> frozenset[int] | None:
