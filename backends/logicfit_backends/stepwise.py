@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import dataclass, replace
+from enum import Enum
 from functools import partial
 from itertools import islice
 from math import prod
@@ -14,6 +15,7 @@ from typing import ClassVar, NamedTuple, TypeVar
 from logicfit import Backend, Program, Run, Solution, Sum
 from logicfit.compiling.cnf import without_arcs, without_definitions
 from logicfit.compiling.linear import Expression, combined, expression
+from logicfit.solving import lexicographic
 from logicfit.solving.scaling import Scaling
 from logicfit_backends.regions import Region, solutions
 
@@ -24,6 +26,18 @@ _SHARES = 5
 """Into how many parts a bound's slack is cut to price the next objective. See docs/cpsat.md."""
 
 
+class Effort(Enum):
+    """How hard a solver is to try. Only a backend that `tightens` gets any but `PLAIN`."""
+
+    BRIEF = "as PLAIN, but raise TooHard at the first sign of a hard search"
+    PLAIN = "search in the way that suits easy programs"
+    THOROUGH = "search in the way that suits hard programs"
+
+
+class TooHard(Exception):
+    """A brief attempt has given up."""
+
+
 class Goal(NamedTuple):
     """What one call of a solver is for.
 
@@ -31,11 +45,15 @@ class Goal(NamedTuple):
         objective: The function to minimize.
         ceiling: Solutions above this value do not count.
         least: Whether the solution must be optimal. If not, the objective only guides the search.
+        unit: How much of the function one unit of the program's first objective makes. It is 0
+            where the goal is not to minimize that objective.
     """
 
     objective: Expression
     ceiling: int | None = None
     least: bool = True
+    unit: int = 0
+    effort: Effort = Effort.PLAIN
 
 
 Minimize = Callable[[Program, Goal, Run], Solution | None]
@@ -48,11 +66,14 @@ It passes solutions, and lower bounds on the goal's objective, to the run as `Ba
 class Stepwise(Backend):
     """A backend that calls its solver once for each optimum and each solution.
 
+    One that `tightens` makes a brief attempt at the optimum without the implied constraints first.
+
     Attributes:
         relaxes: Whether a bounded objective goes to the solver only as part of the goal. That
             suits core-guided search, for which a tight bound makes every step hard.
     """
 
+    ranks = True
     relaxes: ClassVar[bool] = False
 
     @abstractmethod
@@ -73,21 +94,36 @@ class Stepwise(Backend):
 
     def enumerate(self, program: Program, run: Run) -> Generator[Solution, None, None]:
         with self.session(program) as minimize:
-            plain = self.formulate(program, run)
-            search = _Search(self, minimize, _quiet(run))
-            listed = solutions(Region(plain).narrowed(), partial(search.find, search.prices(plain)))
+            search, plain, prices = self._begin(program, minimize, run.quiet(), _Search.prices)
+            listed = solutions(Region(plain).narrowed(), partial(search.find, prices))
             yield from map(partial(_own, program), listed)
 
     def optima(self, program: Program, run: Run) -> Generator[Solution, None, None]:
         reporting = replace(run, found=lambda solution: run.found(_own(program, solution)))
         with self.session(program) as minimize:
-            plain = self.formulate(program, run)
-            search = _Search(self, minimize, reporting)
-            if (best := search.optimum(plain)) is not None:
+            search, plain, best = self._begin(program, minimize, reporting, _Search.optimum)
+            if best is not None:
                 yield _own(program, best)
                 tied = Region(plain.within(*plain.values(best))).narrowed()
                 listed = solutions(tied, partial(search.find, None), best)
                 yield from map(partial(_own, program), listed)
+
+    def _begin(
+        self,
+        program: Program,
+        minimize: Minimize,
+        run: Run,
+        step: Callable[[_Search, Program], _Item],
+    ) -> tuple[_Search, Program, _Item]:
+        """Take the first step. Gives its result after the search and the program that took it."""
+        search = _Search(self, minimize, run, Effort.PLAIN)
+        if self.tightens and program.origin:
+            with suppress(TooHard):
+                plain = self.formulate(program, run)
+                return search, plain, step(replace(search, effort=Effort.BRIEF), plain)
+            search, program = replace(search, effort=Effort.THOROUGH), program.tightened(run.check)
+        plain = self.formulate(program, run)
+        return search, plain, step(search, plain)
 
 
 @dataclass
@@ -95,27 +131,26 @@ class _Search:
     backend: Stepwise
     minimize: Minimize
     run: Run
+    effort: Effort
+
+    @property
+    def scaling(self) -> Scaling:
+        return Scaling(self.backend.max_weight, self.backend.max_total)
 
     def optimum(self, program: Program) -> Solution | None:
-        """Minimize as many objectives at once as the solver's numbers allow, then the next."""
+        """A lexicographically least solution, or None if there is no solution."""
         if not all(program.clauses) or any(limit < 0 for _, limit in program.bounds):
             return None
-        objectives = program.objectives
-        stage = self._leading(objectives)
-        scale = prod(objective.most + 1 for objective in stage[1:])
-        run = replace(self.run, bound=lambda value: self.run.bound(value // scale))
-        best = self.minimize(program, Goal(combined(stage)), run)
-        done = len(stage)
-        while best is not None and done < len(objectives):
-            self.run.found(best)
-            self.run.bound(objectives[0].value(best))
-            stage = self._leading(objectives[done:])
-            program = program.within(*program.values(best)[:done])
-            best = self.minimize(
-                program, Goal(combined(stage)), replace(_quiet(run), found=run.found)
-            )
-            done += len(stage)
-        return best
+        return lexicographic.optimum(program, self._least, self.run, self.scaling)
+
+    def _least(
+        self, program: Program, objectives: Sequence[Sum], _known: Solution | None, run: Run
+    ) -> Solution | None:
+        first = bool(objectives) and objectives[0] is program.objectives[0]
+        unit = prod(objective.most + 1 for objective in objectives[1:]) if first else 0
+        return self.minimize(
+            program, Goal(combined(objectives), None, True, unit, self.effort), run
+        )
 
     def prices(self, program: Program) -> tuple[int, int] | None:
         """What a unit of each of two bounded objectives should cost. None ranks them strictly."""
@@ -134,26 +169,17 @@ class _Search:
         limits = _limits(program)
         bounded = [objective for objective in program.objectives if objective in limits]
         units: Sequence[int] = prices or ()
-        if not (len(units) == len(bounded) and self._fits(_priced(bounded, units))):
-            bounded = list(self._leading(bounded))
+        if not (len(units) == len(bounded) and self.scaling.fits(_priced(bounded, units).terms)):
+            bounded = list(lexicographic.leading(bounded, self.scaling))
             units = [prod(o.most + 1 for o in bounded[at + 1 :]) for at in range(len(bounded))]
         ceiling = sum(unit * limits[total] for unit, total in zip(units, bounded, strict=True))
         if self.backend.relaxes and (program.shown or len(bounded) == 1):
             kept = tuple(b for b in program.bounds if b.total not in bounded)
             program = replace(program, bounds=kept)
         # The least solution is the likeliest to keep to both bounds.
-        goal = Goal(_priced(bounded, units), ceiling, self.backend.relaxes and len(bounded) > 1)
-        return self.minimize(program, goal, _quiet(self.run))
-
-    def _leading(self, objectives: Sequence[Sum]) -> Sequence[Sum]:
-        """As many of the first objectives as the solver can weigh against each other exactly."""
-        while objectives[1:] and not self._fits(combined(objectives)):
-            objectives = objectives[:-1]
-        return objectives
-
-    def _fits(self, function: Expression) -> bool:
-        scaling = Scaling(self.backend.max_weight, self.backend.max_total)
-        return scaling.divisor(Sum.of(function.terms)[0]) == 1
+        least = self.backend.relaxes and len(bounded) > 1
+        goal = Goal(_priced(bounded, units), ceiling, least, effort=self.effort)
+        return self.minimize(program, goal, self.run.quiet())
 
 
 def paced(items: Iterable[_Item], run: Run) -> Iterator[_Item]:
@@ -172,11 +198,6 @@ def _limits(program: Program) -> dict[Sum, int]:
 def _priced(totals: Sequence[Sum], units: Sequence[int]) -> Expression:
     pairs = zip(units, totals, strict=True)
     return expression((unit * weight, v) for unit, total in pairs for weight, v in total.terms)
-
-
-def _quiet(run: Run) -> Run:
-    """The run for a search whose solutions and bounds say nothing about the optimum."""
-    return Run(run.deadline, run.threads, run.seed, tick=run.tick)
 
 
 def _own(program: Program, solution: Solution) -> Solution:
