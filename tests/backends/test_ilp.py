@@ -14,18 +14,26 @@ from random import Random
 import pulp
 import pytest
 
-from logicfit import CheckError, InputError, Program, Run, Stopped, Sum, learn, save
+from logicfit import CheckError, InputError, Program, Run, Stopped, Sum, backends, learn, save
+from logicfit.compiling.linear import Expression
 from logicfit.compiling.program import Bound
 from logicfit.solving.backend import start_run
 from logicfit.solving.search import Search
 from logicfit.testing.programs import hard_program
+from logicfit_backends import ilp
 from logicfit_backends.ilp import Ilp, cbc, worker
+from logicfit_backends.ilp.cbc_log import Log
+from logicfit_backends.ilp.question import Question
+from logicfit_backends.stepwise import Goal
 
 SOLVERS = pytest.mark.parametrize("solver", ["cbc", "highs"])
 EITHER = Program(2, clauses=((1, 2),), objectives=(Sum(((5, 1), (7, 2))),), shown=(1, 2))
 
 FAKE_CBC = """#!{python} -u
 import signal, struct, sys, time
+
+if "trial.lp" in sys.argv:
+    sys.exit("Result - Optimal solution found")
 
 def finish(*_):
     with open("values", "wb") as file:
@@ -196,6 +204,7 @@ Ilp({solver!r}).optimize(hard_program(), Run())
     env = {**os.environ, "TMPDIR": str(tmp_path)}
     with subprocess.Popen([sys.executable, "-c", script], env=env) as python:
         try:
+            assert wait_until(lambda: [*tmp_path.glob("*/model.lp"), *tmp_path.glob("*/*.json")])
             assert wait_until(lambda: len(working_in(tmp_path)) == 2)
             python.send_signal(sent)
             assert python.wait(20) == -sent
@@ -248,15 +257,112 @@ class Sloppy(pulp.LpSolver):
     ("verdict", "last"),
     [
         (pulp.LpSolutionOptimal, ["answer", [1]]),
-        (pulp.LpSolutionIntegerFeasible, ["stopped", None]),
+        (pulp.LpSolutionIntegerFeasible, ["stopped", "solver"]),
     ],
 )
 def test_another_solver_must_prove_its_optimum(verdict, last, monkeypatch, capsys):
     monkeypatch.setattr(pulp, "getSolver", lambda _, msg: Sloppy(msg))
     monkeypatch.setattr(Sloppy, "verdict", verdict)
     model = {"variables": [1, 2], "rows": [([(1, 1), (1, 2)], 1)], "objective": [(5, 1), (7, 2)]}
-    worker.solve("Sloppy", {**model, "least": True, "threads": 1, "end": None})
+    worker.solve_with_pulp("Sloppy", {**model, "least": True, "threads": 1, "end": None})
     assert json.loads(capsys.readouterr().out.split(worker.MARK)[-1]) == last
+
+
+def on_the_path(monkeypatch, tmp_path, script):
+    (path := tmp_path / "cbc").write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    return path
+
+
+def test_a_cbc_that_has_renamed_its_priorities_is_asked_in_its_own_words(monkeypatch, tmp_path):
+    on_the_path(
+        monkeypatch,
+        tmp_path,
+        'case "$*" in *-priorityIn*) echo "Unrecognized parameter - priorityIn"; exit 1;; esac\n'
+        f'exec {pulp.PULP_CBC_CMD.pulp_cbc_path} $(echo "$@" | sed s/readPriorities/priorityIn/)',
+    )
+    assert Ilp("coin_cmd").optimize(EITHER, Run()) == {1}
+
+
+def test_a_cbc_that_refuses_an_argument_is_quoted(monkeypatch, tmp_path):
+    on_the_path(monkeypatch, tmp_path, "echo Unrecognized parameter - scaling; seq 9; exit 1")
+    with pytest.raises(InputError, match="Unrecognized parameter - scaling"):
+        Ilp("coin_cmd")
+
+
+@pytest.mark.parametrize("cause", ["Illegal instruction", "Exec format error"])
+def test_a_cbc_that_cannot_run_on_this_processor_is_not_available(cause, monkeypatch, tmp_path):
+    path = on_the_path(monkeypatch, tmp_path, "ulimit -c 0; kill -ILL $$")
+    if cause == "Exec format error":
+        path.write_bytes(b"\xcf\xfa\xed\xfe a program for another system")
+    monkeypatch.setitem(ilp._CBC, "PULP_CBC_CMD", str(path))
+    (info,) = (info for info in backends() if info.name == "ilp")
+    assert cause in info.problem and "solver=highs" in info.problem
+
+
+def test_bounds_are_read_from_the_tables_of_a_newer_cbc():
+    bounds = []
+    run = Run(bound=bounds.append)
+    log = Log(Question.of(EITHER, Goal(Expression((), 100), unit=10), run), run)
+    for line in (
+        "✔ LP Optimal — Frac: 5/9 (55.6%)   Obj: 20.7   Iters: 11   Time: 0.117s",
+        "2     3837       14    257      76.45           9999    0.180",
+        "0        1      0               —                      30.9        —     0.360",
+        "★      17       15     15          90 B&B             40.9   65.13%      1.63",
+        "27       13     11          90                      50.9   65.13%      1.85",
+    ):
+        log.read(line)
+    assert (bounds, log.nodes, log.improved) == ([121, 131, 151], 27, True)
+    assert run.statistics["lp_bound"] == 13
+
+
+@pytest.mark.parametrize(
+    "ending", ["kill -9 $$", "echo std::bad_alloc; ulimit -c 0; kill -ABRT $$"]
+)
+def test_a_cbc_that_runs_out_of_memory_is_a_stop(ending, monkeypatch, tmp_path):
+    trial = 'if [ "$1" = trial.lp ]; then echo Result - Optimal solution found; exit; fi'
+    on_the_path(monkeypatch, tmp_path, f"{trial}\n{ending}")
+    with pytest.raises(Stopped) as stop:
+        Ilp("coin_cmd").optimize(EITHER, Run())
+    assert stop.value.reason == "out-of-memory"
+
+
+def test_a_highs_backend_serves_any_number_of_threads_in_turn():
+    backend = Ilp("highs")
+    assert [backend.optimize(EITHER, Run(threads=n)) for n in (1, 2, 1)] == [{1}] * 3
+
+
+def test_a_prepared_highs_starts_no_process_for_its_search(monkeypatch):
+    (backend := Ilp("highs")).prepare(2)
+    monkeypatch.delattr(subprocess, "Popen")
+    assert backend.optimize(EITHER, Run(threads=2)) == {1}
+
+
+def odd_cycles():
+    """A vertex cover of 20 triangles. The LP needs 30 vertices, and a solution 40."""
+    edges = tuple((at + a, at + b) for at in range(0, 60, 3) for a, b in ((1, 2), (2, 3), (1, 3)))
+    return Program(60, clauses=edges, objectives=(Sum(tuple((1, v) for v in range(1, 61))),))
+
+
+@pytest.mark.parametrize(
+    ("solver", "parameters"),
+    [("cbc", "probingCuts=off maxNodes=3"), ("highs", {"presolve": "off", "mip_max_nodes": 0})],
+)
+def test_a_limit_among_the_parameters_is_a_stop_and_no_proof(solver, parameters):
+    with pytest.raises(Stopped):
+        Ilp(solver, parameters).optimize(odd_cycles(), Run())
+
+
+def test_cbc_reports_its_nodes_and_its_bound_at_the_root():
+    with pytest.raises(Stopped):
+        Ilp("cbc", "probingCuts=off maxNodes=3").optimize(odd_cycles(), run := Run())
+    assert run.statistics["lp_bound"] == 30 and run.statistics["nodes"] >= 3
+
+
+def test_highs_reports_its_nodes_and_its_bound_at_the_root():
+    Ilp("highs", "presolve=off").optimize(odd_cycles(), run := Run())
+    assert 30 <= run.statistics["lp_bound"] <= 40 and run.statistics["nodes"] >= 1
 
 
 @pytest.mark.parametrize(

@@ -7,16 +7,15 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from importlib.metadata import version
 
 import pulp
 
 from logicfit import Backend, CheckError, InputError, Program, Run, Solution, hookimpl
-from logicfit.solving.processes import Workspace
 from logicfit_backends.ilp.cbc import Cbc
-from logicfit_backends.ilp.differences import with_differences
-from logicfit_backends.ilp.question import Question
+from logicfit_backends.ilp.question import Answer, Question
 from logicfit_backends.ilp.remote import Remote
+from logicfit_backends.ilp.worker import HIGHS
+from logicfit_backends.parameters import Parameters
 from logicfit_backends.stepwise import Goal, Minimize, Stepwise
 
 _CBC = {"PULP_CBC_CMD": pulp.PULP_CBC_CMD.pulp_cbc_path, "COIN_CMD": "cbc"}
@@ -24,77 +23,59 @@ _CBC = {"PULP_CBC_CMD": pulp.PULP_CBC_CMD.pulp_cbc_path, "COIN_CMD": "cbc"}
 
 
 class Ilp(Stepwise):
-    """Branch and bound on the Program's rows, tightened for learning problems.
+    """Branch and bound on the Program's rows.
 
     Args:
         solver: `cbc` for the CBC that comes with PuLP, `highs`, or PuLP's name for another solver.
+        parameters: CBC's or HiGHS's own parameters, such as `gomoryCuts=root` or `presolve=off`.
     """
 
     name = "ilp"
 
-    def __init__(self, solver: str = "cbc") -> None:
-        self.solver = _pulp_name(solver)
-        self.version = f"{_describe(self.solver)}, PuLP {pulp.__version__}"
+    def __init__(self, solver: str = "cbc", parameters: Parameters = "") -> None:
+        self.solver, self.parameters = _pulp_name(solver), parameters
+        path = _cbc_path(self.solver)
+        self._solver = Cbc.tried(path, parameters) if path else Remote(self.solver, parameters)
+        self.version = f"{self._solver.version}, PuLP {pulp.__version__}"
         # Beyond these, tolerances lose or invent solutions. Others take 1e-5 off 1 for a whole 1.
-        self.max_weight = 10**6 if self.solver in (*_CBC, "HiGHS") else 10**4
-        self._idle: dict[int, list[Remote]] = {}
+        self.max_weight = 10**6 if self.solver in (*_CBC, HIGHS) else 10**4
 
-    def __reduce__(self) -> tuple[type[Ilp], tuple[str]]:
-        return type(self), (self.solver,)
+    def __reduce__(self) -> tuple[type[Ilp], tuple[str, Parameters]]:
+        return type(self), (self.solver, self.parameters)
 
-    def formulate(self, program: Program, run: Run) -> Program:
-        tightened = with_differences(program, run.check) if program.origin else program
-        return super().formulate(tightened, run)
+    def prepare(self, threads: int) -> None:
+        self._solver.prepare(threads)
 
     @contextmanager
     def session(self, program: Program) -> Iterator[Minimize]:
-        if path := _cbc_path(self.solver):
-            with Workspace() as space:
-                yield partial(_minimize, Cbc(path, space))
-        else:
-            yield self._ask_worker
-
-    def _ask_worker(self, program: Program, goal: Goal, run: Run) -> Solution | None:
-        # A worker takes longer to start than most questions do to answer, so it is kept.
-        # A forked copy of this process cannot use its parent's.
-        idle = self._idle.setdefault(os.getpid(), [])
-        try:
-            remote = idle.pop()
-        except IndexError:
-            remote = Remote(self.solver, Workspace())
-        try:
-            found = _minimize(remote, program, goal, run)
-        except BaseException:
-            remote.space.close()
-            raise
-        idle.append(remote)
-        return found
+        with self._solver.session() as answer:
+            yield partial(_minimize, answer)
 
 
-def _minimize(solver: Cbc | Remote, program: Program, goal: Goal, run: Run) -> Solution | None:
+def _minimize(answer: Answer, program: Program, goal: Goal, run: Run) -> Solution | None:
     question = Question.of(program, goal, run)
     if not all(row.terms for row in question.linear.rows):
         return None
     if not question.linear.rows:
         return frozenset(variable for cost, variable in goal.objective.terms if cost < 0)
-    found = solver.answer(question, run)
+    found = answer(question, run)
     if found is not None and not question.holds(found):
         raise CheckError("its solver's solution breaks a constraint once it is rounded")
     return found
 
 
 def _pulp_name(solver: str) -> str:
-    """PuLP's name for an available solver."""
+    """PuLP's name for an installed solver."""
     names = {name.lower(): name for name in pulp.listSolvers()} | {"cbc": "PULP_CBC_CMD"}
-    if (name := names.get(str(solver).lower())) and _available(name):
+    if (name := names.get(str(solver).lower())) and _installed(name):
         return name
-    if name == "HiGHS":
+    if name == HIGHS:
         raise InputError("HiGHS is not installed. Run: pip install 'highspy>=1.16.1'")
-    found = ", ".join(key for key, name in sorted(names.items()) if _available(name))
+    found = ", ".join(key for key, name in sorted(names.items()) if _installed(name))
     raise InputError(f"PuLP finds no solver {solver!r}. It finds: {found or 'none'}")
 
 
-def _available(name: str) -> bool:
+def _installed(name: str) -> bool:
     if name in _CBC:
         return _cbc_path(name) is not None
     return bool(pulp.getSolver(name, msg=False).available())
@@ -103,12 +84,6 @@ def _available(name: str) -> bool:
 def _cbc_path(name: str) -> str | None:
     path = shutil.which(_CBC[name]) if name in _CBC else None
     return os.path.abspath(path) if path else None
-
-
-def _describe(name: str) -> str:
-    if name == "HiGHS":
-        return f"HiGHS {version('highspy')}"
-    return "bundled CBC" if name == "PULP_CBC_CMD" else name
 
 
 @hookimpl

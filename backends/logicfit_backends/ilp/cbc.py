@@ -7,27 +7,44 @@ search optimal or infeasible.
 
 from __future__ import annotations
 
-import re
 import shutil
 import struct
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from logicfit import CheckError, Run, Solution, Stopped
+from logicfit import InputError, Run, Solution, Stopped
 from logicfit.compiling.linear import Expression
 from logicfit.formats.lp import lp_lines
+from logicfit.solving.backend import start_run
 from logicfit.solving.processes import Workspace
-from logicfit_backends.ilp.question import Question
+from logicfit_backends.ilp import cbc_log
+from logicfit_backends.ilp.question import Answer, Question, failure
+from logicfit_backends.parameters import Parameters, read_parameters
 from logicfit_backends.stepwise import paced
 
 # On these rows CBC's scaling, preprocessing and most cuts and heuristics cost more than they save.
-_OPTIONS = (
-    "-ratioGap 0 -allowableGap 0 -integerTolerance 1e-9 "
+_TUNING = (
     "-preprocess off -heuristics off -cuts off -probing root "
     "-scaling off -DivingCoefficient on -trustPseudoCosts 1"
 )
-_EXIT = 10.0
+_EXACT = "-ratioGap 0 -allowableGap 0 -integerTolerance 1e-9"
+_ALLOWED = (
+    r"(?i)\w*cuts|cutsOnOff|cutDepth|heuristics|heuristicsOnOff|Diving\w+|feasibilityPump|Rins|Rens"
+    r"|Dins|greedyHeuristic|roundingHeuristic|combineSolutions|proximitySearch|localTreeSearch"
+    r"|preprocess|presolve|scaling|perturbation|dualPivot|primalPivot|nodeStrategy|strongBranching"
+    r"|trustPseudoCosts|maxNodes"
+)
+_PRIORITIES = "-priorityIn", "-readPriorities"
+"""The command that reads the order of branching, in CBC 2.10 and in later versions."""
+
+_TRIAL = "Minimize\n cost: x1 + x2\nSubject To\n r1: x1 + x2 >= 1\nBinaries\n x1 x2\nEnd\n"
+_PATIENCE = 30.0
+"""The seconds that CBC gets for the trial, and to exit once its output has ended."""
+
 _MAX_THREADS = 99
 """CBC reads the hundreds as a mode."""
 
@@ -35,81 +52,124 @@ _STDBUF = shutil.which("stdbuf") if sys.platform == "linux" else None
 _LINE_BY_LINE = (_STDBUF, "-oL") if _STDBUF else ()
 """Without this prefix, CBC's log and the bounds in it reach a pipe some forty lines at a time."""
 
-_OPTIMAL = "Result - Optimal solution found"
-_INFEASIBLE = (
-    "Result - Problem proven infeasible",
-    "Result - Linear relaxation infeasible",
-    "Problem is infeasible",
-)
-
-# Not the line that ends a search, which may have the best solution in the bound's place.
-_BOUND = re.compile(r"(?:Cbc0010I .* best possible|Continuous objective value is) (\S+)")
-_PRINTED = 1e-5
-"""The relative error of a number in CBC's log, which has six digits."""
-
 
 @dataclass(frozen=True)
 class Cbc:
-    """The CBC program at this path, with a folder to work in."""
+    """A CBC program that is known to run here.
+
+    Attributes:
+        arguments: What every run is told after its model's name. It reads `order.csv`.
+    """
 
     path: str
-    space: Workspace
+    version: str
+    arguments: tuple[str, ...]
 
-    def answer(self, question: Question, run: Run) -> Solution | None:
-        """A solution as the goal asks for, or None if CBC proves that there is none."""
-        output = self.space.folder / "values"
+    @staticmethod
+    def tried(path: str, parameters: Parameters = "") -> Cbc:
+        """The program at this path, once it has solved a tiny model with these parameters.
+
+        Raises:
+            InputError: It cannot run on this machine, or does not take a parameter.
+        """
+        own = read_parameters(parameters, "CBC", _ALLOWED)
+        options = [*_TUNING.split(), *(w for n, v in own.items() for w in (f"-{n}", v))]
+        for command in _PRIORITIES:
+            arguments = (*options, *_EXACT.split(), command, "order.csv")
+            log, ending = _trial(path, arguments)
+            complaint = cbc_log.COMPLAINT.search(log)
+            if not complaint and cbc_log.OPTIMAL in log:
+                named = cbc_log.VERSION.search(log)
+                return Cbc(path, f"CBC {named[1]}" if named else "CBC", arguments)
+            if not (complaint and command[1:] in complaint[0]):
+                break
+        if complaint:
+            raise InputError(f"the CBC at {path} refuses an argument: {complaint[0]}")
+        raise InputError(
+            f"the CBC at {path} does not run on this machine ({ending}). Choose solver=highs, or"
+            " solver=coin_cmd with another cbc on the PATH"
+        )
+
+    def prepare(self, threads: int) -> None:
+        """CBC starts within milliseconds, once for each question."""
+
+    @contextmanager
+    def session(self) -> Iterator[Answer]:
+        with Workspace() as space:
+            yield partial(self._answer, space)
+
+    def _answer(self, space: Workspace, question: Question, run: Run) -> Solution | None:
+        output = space.folder / "values"
         output.unlink(missing_ok=True)
+        _write(space.folder, question, run)
+        words = [self.path, "model.lp", *self.arguments, *_arguments(question, run), "-solve"]
+        log = cbc_log.Log(question, run)
         # Not `-solution`, which crashes CBC once bounds alone have shown that there is none.
-        words = [self.path, *self._prepare(question, run), "-solve", "-saveSolution", output.name]
-        # A log that lags cannot show that there is no solution to wait for.
-        verdict, improved = None, not _LINE_BY_LINE
-        with self.space.start([*_LINE_BY_LINE, *words]) as child:
+        with space.start([*_LINE_BY_LINE, *words, "-saveSolution", output.name]) as process:
             try:
-                for line in child.lines(run):
-                    improved |= "Integer solution of" in line
-                    if line.startswith(("Result - ", *_INFEASIBLE)):
-                        verdict = line
-                    elif bound := _BOUND.match(line):
-                        question.report_bound(float(bound[1]), _PRINTED, run)
+                for line in process.lines(run):
+                    log.read(line)
             except (Stopped, KeyboardInterrupt):
-                if improved:
-                    child.stop()
-                    if child.wait() == 0:
+                # A log that lags cannot show that there is no solution to wait for.
+                if log.improved or not _LINE_BY_LINE:
+                    process.stop()
+                    if process.wait() == 0 and output.exists():
                         question.report(_read(output, question), run)
                 raise
-            if child.wait(_EXIT) != 0 or verdict is None:
-                raise CheckError(f"CBC ended with {child.last_words()}")
-        if verdict.startswith(_INFEASIBLE):
+            finally:
+                run.statistics["nodes"] += log.nodes
+                run.statistics["lp_iterations"] += log.iterations
+            if process.wait(_PATIENCE) != 0 or log.verdict is None:
+                raise failure("CBC", process)
+        if log.verdict.startswith(cbc_log.INFEASIBLE):
             return None
-        values = _read(output, question)
-        if verdict == _OPTIMAL or (not question.goal.least and question.holds(values)):
-            return values
-        question.report(values, run)
+        values = _read(output, question) if output.exists() else None
+        if values is not None:
+            if log.verdict == cbc_log.OPTIMAL or (
+                not question.goal.least and question.holds(values)
+            ):
+                return values
+            question.report(values, run)
         raise Stopped("solver")
 
-    def _prepare(self, question: Question, run: Run) -> list[str]:
-        """Write the model's files, and give the arguments that read them."""
-        folder = self.space.folder
-        # CBC numbers the columns as it meets them, so the objective names them all, in order.
-        costs = {variable: cost for cost, variable in question.objective.terms}
-        objective = Expression(tuple((costs.get(v, 0), v) for v in question.variables), 0)
-        lines = paced(lp_lines(question.linear, objective, ()), run)
-        (folder / "model.lp").write_text("\n".join((*lines, "")), encoding="ascii")
-        # States first: once they are whole, the choice of gates falls apart node by node.
-        shown = set(question.program.shown)
-        ranks = (f"x{v},{1 if v in shown else 2}\n" for v in question.variables)
-        (folder / "order.csv").write_text("name,priority\n" + "".join(ranks), encoding="ascii")
-        words = ["model.lp", *_OPTIONS.split(), "-priorityIn", "order.csv"]
-        if question.cutoff is not None:
-            words += ["-cutoff", str(question.cutoff)]
-        if not question.goal.least:
-            words += ["-maxSolutions", "1"]
-        if run.threads > 1:
-            words += ["-threads", str(min(run.threads, _MAX_THREADS))]
-        if run.seed:
-            seed = str(run.seed % (2**31 - 2) + 1)
-            words += ["-randomSeed", seed, "-randomCbcSeed", seed]
-        return words
+
+def _trial(path: str, arguments: tuple[str, ...]) -> tuple[str, str]:
+    """The log of a run on a tiny model, and how the run ended."""
+    with Workspace() as space:
+        (space.folder / "trial.lp").write_text(_TRIAL, encoding="ascii")
+        (space.folder / "order.csv").write_text("name,priority\nx1,1\n", encoding="ascii")
+        try:
+            process = space.start([path, "trial.lp", *arguments, "-solve"])
+            return "\n".join(process.lines(start_run(_PATIENCE))), process.last_words()
+        except OSError as error:
+            return "", error.strerror or str(error)
+        except Stopped:
+            return "", "it does not answer"
+
+
+def _write(folder: Path, question: Question, run: Run) -> None:
+    """Write the model and the order of branching."""
+    # CBC numbers the columns as it meets them, so the objective names them all, in order.
+    costs = {variable: cost for cost, variable in question.objective.terms}
+    objective = Expression(tuple((costs.get(v, 0), v) for v in question.variables), 0)
+    lines = paced(lp_lines(question.linear, objective, ()), run)
+    (folder / "model.lp").write_text("\n".join((*lines, "")), encoding="ascii")
+    # States first: once they are whole, the choice of gates falls apart node by node.
+    shown = set(question.program.shown)
+    ranks = (f"x{v},{1 if v in shown else 2}\n" for v in question.variables)
+    (folder / "order.csv").write_text("name,priority\n" + "".join(ranks), encoding="ascii")
+
+
+def _arguments(question: Question, run: Run) -> Iterator[str]:
+    if question.cutoff is not None:
+        yield from ("-cutoff", str(question.cutoff))
+    if not question.goal.least:
+        yield from ("-maxSolutions", "1")
+    if run.threads > 1:
+        yield from ("-threads", str(min(run.threads, _MAX_THREADS)))
+    if run.seed:
+        seed = str(run.seed % (2**31 - 2) + 1)
+        yield from ("-randomSeed", seed, "-randomCbcSeed", seed)
 
 
 def _read(path: Path, question: Question) -> Solution:

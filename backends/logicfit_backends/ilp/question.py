@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil, isfinite
 
-from logicfit import Program, Run, Solution
+from logicfit import CheckError, Program, Run, Solution, Stopped
 from logicfit.compiling.linear import Expression, Linear, rows
+from logicfit.solving.processes import Process
 from logicfit_backends.stepwise import Goal, paced
 
+_KILLED = -9
 _UNKNOWN = 1e20
 """From here up, a number is a solver's way to write infinity."""
 
@@ -53,7 +56,23 @@ class Question:
         if self.holds(values):
             run.found(values)
 
-    def report_bound(self, value: float, error: float, run: Run) -> None:
-        """Pass on a solver's lower bound on `objective`, which has this relative error."""
+    def report_bound(self, value: float, error: float, nodes: int, run: Run) -> None:
+        """Pass on a lower bound on `objective`, with its relative error, after so many nodes."""
         if isfinite(value) and abs(value) < _UNKNOWN:
-            run.bound(ceil(value - error * abs(value) - 0.5) + self.goal.objective.constant)
+            lower = ceil(value - error * abs(value) - 0.5) + self.goal.objective.constant
+            run.bound(lower)
+            if self.goal.unit and not nodes:
+                run.statistics["lp_bound"] = max(lower, 0) // self.goal.unit
+
+
+Answer = Callable[[Question, Run], Solution | None]
+"""Gives a solution as the goal asks for, or None if the solver proves that there is none."""
+
+
+def failure(solver: str, process: Process) -> Exception:
+    """What to raise for a solver that has ended without an answer."""
+    ending = process.last_words()
+    # The system kills the largest process when memory runs out, and C++ aborts with `bad_alloc`.
+    if process.wait() == _KILLED or "bad_alloc" in ending:
+        return Stopped("out-of-memory")
+    return CheckError(f"{solver} ended with {ending}")

@@ -1,4 +1,4 @@
-"""Asking any PuLP solver, through a worker process that stays for the next question."""
+"""Asking HiGHS or any PuLP solver, through a worker process that stays for the next question."""
 
 from __future__ import annotations
 
@@ -6,26 +6,86 @@ import json
 import os
 import sys
 import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from importlib.metadata import version
+from typing import Any
 
-from logicfit import CheckError, Run, Solution, Stopped
+from logicfit import InputError, Run, Solution, Stopped
 from logicfit.solving.processes import GRACE, Workspace
 from logicfit_backends.ilp import worker
-from logicfit_backends.ilp.question import Question
+from logicfit_backends.ilp.question import Answer, Question, failure
+from logicfit_backends.parameters import Parameters, read_parameters
 
 _BOUND_ERROR = 1e-7
+_ALLOWED = (
+    r"(?!.*(gap|tolerance|file|save|report))(mip_\w+|presolve\w*|simplex_\w*strategy|parallel)"
+)
 
 
 class Remote:
-    """A worker for the PuLP solver of this name. It ends with its workspace."""
+    """The solver that PuLP has under this name, with the workers that are free for a question.
 
-    def __init__(self, name: str, space: Workspace) -> None:
-        self.name, self.space = name, space
+    A worker takes longer to start than most questions do to answer, so it is kept.
+    """
+
+    def __init__(self, name: str, parameters: Parameters = "") -> None:
+        self.name = name
+        self.version = f"HiGHS {version('highspy')}" if name == worker.HIGHS else name
+        if parameters and name != worker.HIGHS:
+            raise InputError(f"parameters can be passed to CBC and HiGHS, but not to {name}")
+        self._parameters = read_parameters(parameters, name, _ALLOWED)
+        if self._parameters and (refused := worker.refused_by_highs(self._parameters)):
+            raise InputError(f"HiGHS does not take the parameter {refused}")
+        self._workers: dict[tuple[int, int], list[_Worker]] = defaultdict(list)
+
+    def prepare(self, threads: int) -> None:
+        """Have a worker wait, with its solver loaded."""
+        if not (idle := self._idle(threads)):
+            started = _Worker(self.name)
+            next(started.messages(Run()))
+            idle.append(started)
+
+    def session(self) -> AbstractContextManager[Answer]:
+        return nullcontext(self._answer)
+
+    def _idle(self, threads: int) -> list[_Worker]:
+        # A forked process cannot use its parent's workers. HiGHS keeps its first number of threads.
+        return self._workers[os.getpid(), threads]
+
+    def _answer(self, question: Question, run: Run) -> Solution | None:
+        idle = self._idle(run.threads)
+        try:
+            asked = idle.pop()
+        except IndexError:
+            asked = _Worker(self.name)
+        try:
+            found = asked.answer(question, self._parameters, run)
+        except BaseException:
+            asked.space.close()
+            raise
+        idle.append(asked)
+        return found
+
+
+class _Worker:
+    """A running `worker.py`. It ends with its workspace."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.space = name, Workspace()
         env = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-        words = [sys.executable, "-P", worker.__file__, name]
-        self._child = space.start(words, env)
+        self._process = self.space.start([sys.executable, "-P", worker.__file__, name], env)
 
-    def answer(self, question: Question, run: Run) -> Solution | None:
+    def messages(self, run: Run) -> Iterator[tuple[str, Any]]:
+        """The kind and the value of each message. The worker's end is an error."""
+        for line in self._process.lines(run):
+            if line.startswith(worker.MARK):
+                yield json.loads(line.removeprefix(worker.MARK))
+        raise failure(self.name, self._process)
+
+    def answer(self, question: Question, parameters: dict[str, str], run: Run) -> Solution | None:
         """A solution as the goal asks for, or None if the solver proves that there is none."""
         message = {
             "variables": question.variables,
@@ -36,24 +96,27 @@ class Remote:
             "threads": run.threads,
             "seed": run.seed % 2**31,
             "end": None if run.remaining is None else time.time() + run.remaining,
+            "parameters": parameters,
         }
         (self.space.folder / "question.json").write_text(json.dumps(message), encoding="ascii")
-        self._child.send("")
+        self._process.send("")
         # Any solver but HiGHS tells its best solution only when its own time limit ends it.
-        waits = self.name != "HiGHS" and question.goal.ceiling is None
+        waits = self.name != worker.HIGHS and question.goal.ceiling is None
         patient = replace(run, deadline=run.deadline + GRACE) if run.deadline and waits else run
-        for line in self._child.lines(patient):
-            if not line.startswith(worker.MARK):
-                continue
-            kind, value = json.loads(line.removeprefix(worker.MARK))
+        messages = self.messages(patient)
+        while True:
+            kind, value = next(messages)
             if kind == "found":
                 question.report(frozenset(value), run)
             elif kind == "bound":
-                question.report_bound(value, _BOUND_ERROR, run)
-            else:
-                # A solver whose time has run out may claim anything.
-                run.check()
-                if kind == "stopped":
-                    raise Stopped("solver")
-                return None if value is None else frozenset(value)
-        raise CheckError(f"{self.name} ended with {self._child.last_words()}")
+                question.report_bound(value["bound"], _BOUND_ERROR, value["nodes"], run)
+            elif kind == "counted":
+                for name, more in value.items():
+                    run.statistics[name] += more
+            elif kind != "ready":
+                break
+        # A solver whose time has run out may claim anything.
+        run.check()
+        if kind == "stopped":
+            raise Stopped(value)
+        return None if value is None else frozenset(value)
