@@ -1,21 +1,33 @@
-"""The default backend: core-guided search with clingo on the presolved Program."""
+"""clingo: core-guided search on the presolved Program. See docs/asp.md."""
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
-from contextlib import closing
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
+from weakref import WeakSet
 
 import clingo
 
 from logicfit import Backend, InputError, Program, Run, Solution, Stopped, hookimpl
+from logicfit.compiling.cnf import without_arcs
+from logicfit.compiling.program import Origin
 from logicfit.formats.asp import MAX_INTEGER, asp_text
 from logicfit.solving.checking import checked
 from logicfit.solving.cores import tighten
 from logicfit_backends import aspif
 from logicfit_backends.clingo_cores import Session
-from logicfit_backends.clingo_runs import VERSION, answers, check_strategy, control
+from logicfit_backends.clingo_runs import (
+    VERSION,
+    answers,
+    check_strategy,
+    control,
+    count_work,
+    own_arguments,
+)
+from logicfit_backends.parameters import Parameters
 
 STAGES = (
     ("usc,oll,2", "no", "150"),
@@ -26,11 +38,21 @@ STAGES = (
 
 Plain cores settle most problems at once. Taking heavy weights first costs a solve for each weight,
 and shrinking cores one for each literal, but each proves problems that the one before does not.
-Each of those solves gets 2^1 conflicts: more would shrink a core little further.
+Each of those solves gets 2^1 conflicts: more would shrink an easy program's core little further.
 """
 
+_HARD_STAGE = ("usc,oll,4", "min,10", "umax")
 _LISTING = "20000"
 """The budget of a second attempt for a strategy that proved the optimum and ran out in listing."""
+
+_CONFLICTS_A_TERM = 8
+"""A program counts as hard once the last stage has spent this much on each term of the objective.
+
+Large and easy programs have many cores, but each takes only a few conflicts.
+"""
+
+_hard: WeakSet[Origin] = WeakSet()
+"""The origins of programs that have turned out to be hard, so that later questions start right."""
 
 
 @dataclass
@@ -40,20 +62,25 @@ class Asp(Backend):
     Attributes:
         strategy: `staged`, or one `--opt-strategy` of clingo's, such as `bb` for branch and bound.
         input: `ground` hands clingo ground rules. `text` has it ground program.lp from facts.
+        parameters: clingo's own search options, such as `heuristic=Berkmin restarts=L,100`.
     """
 
     name = "asp"
     version = VERSION
     max_total = MAX_INTEGER
+    ranks = True
+    tightens = True
 
     strategy: str = "staged"
     input: str = "ground"
+    parameters: Parameters = ""
 
     def __post_init__(self) -> None:
         if self.input not in ("ground", "text"):
             raise InputError(f"input must be ground or text, not {self.input!r}")
         if self.strategy != "staged":
             check_strategy(self.strategy)
+        self._arguments = own_arguments(self.parameters)
 
     def solve(self, program: Program, run: Run) -> Solution | None:
         return self.optimize(replace(program, objectives=()), run)
@@ -63,59 +90,112 @@ class Asp(Backend):
             return next(optima, None)
 
     def optima(self, program: Program, run: Run) -> Generator[Solution, None, None]:
-        def on_lower(costs: Sequence[int]) -> None:
-            # clingo drops an objective that has no terms, and the next one takes its place.
-            if program.objectives[0].terms:
-                run.bound(costs[0])
-
-        def key(solution: Solution) -> int:
-            return program.view(checked(program, solution))
-
-        solver = self._solver(program, run)
-        options: Any = solver.configuration
         stages = STAGES if self.strategy == "staged" else ((self.strategy, "no", "umax"),)
-        attempts = list(stages if program.objectives else stages[-1:])
-        given: list[Solution] = []
-        while True:
-            strategy, shrink, budget = attempts.pop(0)
-            for thread in options.solver:
-                thread.opt_strategy, thread.opt_usc_shrink = strategy, shrink
-            options.solve.solve_limit = budget
-            # An attempt can run out of budget while listing, and the next starts the list again.
-            repeats = set(map(key, given))
-            try:
-                with closing(answers(solver, run, _numbers, on_lower=on_lower)) as optima:
-                    for solution in optima:
-                        if not repeats or key(solution) not in repeats:
-                            given.append(solution)
-                            yield solution
+        if not program.objectives:
+            yield from self._optima(_as_known(program, run), stages[-1:], run)
+            return
+        if not program.origin:
+            yield from self._optima(program, stages, run)
+            return
+        if program.origin not in _hard:
+            patience = max(1000, _CONFLICTS_A_TERM * len(program.objectives[0].terms))
+            if (yield from self._optima(program, stages, run, patience)):
                 return
-            except Stopped as stop:
-                if stop.reason != "solver" or budget == "umax":
-                    raise
-            if given and not repeats:
-                attempts.insert(0, (strategy, shrink, _LISTING))
+            _hard.add(program.origin)
+        stages = (_HARD_STAGE,) if self.strategy == "staged" else stages
+        yield from self._optima(_as_known(program, run), stages, run)
 
     def enumerate(self, program: Program, run: Run) -> Generator[Solution, None, None]:
+        program = _as_known(program, run)
         ranked = [bound for bound in program.bounds if bound.total in program.objectives]
         if self.input == "text" or self.strategy.startswith("bb"):
             ranked = []
         others = tuple(bound for bound in program.bounds if bound not in ranked)
-        solver = self._solver(replace(program, objectives=(), bounds=others), run)
-        session = Session(solver, run, program.variables)
-        for bound in ranked:
-            session.require(tighten(bound, session))
-        yield from answers(solver, run, _numbers)
+        with self._solver(replace(program, objectives=(), bounds=others), run) as solver:
+            session = Session(solver, run, program.variables)
+            for bound in ranked:
+                session.require(tighten(bound, session))
+            yield from answers(solver, run, _numbers)
 
-    def _solver(self, program: Program, run: Run) -> clingo.Control:
-        solver = control(run, "--opt-mode=optN", "--project=project")
-        reported = len(program.problem.candidates) if program.problem else program.variables
+    def _optima(
+        self,
+        program: Program,
+        stages: Sequence[tuple[str, str, str]],
+        run: Run,
+        patience: int | None = None,
+    ) -> Generator[Solution, None, bool]:
+        """The optima, by each stage in turn.
+
+        Returns False, having given none, if the last stage has no optimum after `patience`
+        conflicts.
+        """
+
+        def key(solution: Solution) -> int:
+            return program.view(checked(program, solution))
+
+        on_lower = partial(_report_core, program, run)
+        attempts = list(stages)
+        given: list[Solution] = []
+        with self._solver(program, run) as solver:
+            while attempts:
+                strategy, shrink, budget = attempts.pop(0)
+                if budget == "umax" and patience and not given:
+                    budget = str(patience)
+                self._configure(solver, strategy, shrink, budget)
+                # An attempt can run out while listing, and the next lists from the start.
+                repeats = set(map(key, given))
+                try:
+                    with closing(answers(solver, run, _numbers, on_lower=on_lower)) as optima:
+                        for solution in optima:
+                            if not repeats or key(solution) not in repeats:
+                                given.append(solution)
+                                yield solution
+                    return True
+                except Stopped as stop:
+                    if stop.reason != "solver" or budget == "umax":
+                        raise
+                if given and not repeats:
+                    attempts.insert(0, (strategy, shrink, _LISTING if attempts else "umax"))
+        return False
+
+    def _configure(self, solver: clingo.Control, strategy: str, shrink: str, budget: str) -> None:
+        options: Any = solver.configuration
+        for thread in options.solver:
+            thread.opt_strategy = strategy
+            if "opt-usc-shrink" not in self._arguments:
+                thread.opt_usc_shrink = shrink
+        options.solve.solve_limit = budget
+
+    @contextmanager
+    def _solver(self, program: Program, run: Run) -> Iterator[clingo.Control]:
+        solver = control(run, "--opt-mode=optN", "--project=project", *self._arguments.values())
         if self.input == "ground":
-            aspif.load(solver, program, range(1, reported + 1), run)
+            aspif.load(solver, program, range(1, program.decisions + 1), run)
         else:
-            solver.add(f"{asp_text(program)}#show V : holds(V), V = 1..{reported}.")
+            solver.add(f"{asp_text(program)}#show V : holds(V), V = 1..{program.decisions}.")
             solver.ground()
-        return solver
+        try:
+            yield solver
+        finally:
+            count_work(solver, run)
+
+
+def _as_known(program: Program, run: Run) -> Program:
+    """The program in the form that suits it, by what is known of it so far.
+
+    A hard one gets the implied constraints. It also gets clauses in place of clingo's own check
+    for cycles, since the solver can then learn about paths, and needs half as many conflicts.
+    """
+    if program.origin not in _hard:
+        return program
+    return without_arcs(program.tightened(run.check))
+
+
+def _report_core(program: Program, run: Run, lower: Sequence[int]) -> None:
+    run.statistics["cores"] += 1
+    # clingo drops an objective that has no terms, and the next one takes its place.
+    if program.objectives[0].terms:
+        run.bound(lower[0])
 
 
 def _numbers(symbols: Sequence[clingo.Symbol]) -> Solution:

@@ -22,11 +22,17 @@ def load(solver: clingo.Control, program: Program, reported: Iterable[int], run:
     defined = {definition.variable for definition in program.definitions}
     free = [variable for variable in range(1, program.variables + 1) if variable not in defined]
     lines = ["asp 1 0 0", f"1 1 {_list(free)} 0 0"]
-    for variable, operator, literals in program.definitions:
-        if operator == "and":
+    founded = _founded(program)
+    for definition in program.definitions:
+        variable, operator, literals = definition
+        if variable in founded:
+            lines += [f"1 0 0 0 {_list([-v for v in clause])}" for clause in definition.clauses()]
+        elif operator == "and":
             lines.append(f"1 0 1 {variable} 0 {_list(literals)}")
         else:
             lines += [f"1 0 1 {variable} 0 1 {literal}" for literal in literals]
+    for literal, reasons in program.supports if founded else ():
+        lines += [f"1 1 1 {literal} 0 {_list([v for v in reason if v])}" for reason in reasons]
     lines += [f"8 {tail} {head} 1 {literal}" for literal, tail, head in program.arcs]
     lines += [f"2 {-rank} {_terms(total)}" for rank, total in enumerate(program.objectives)]
     for total, limit in program.bounds:
@@ -43,6 +49,26 @@ def load(solver: clingo.Control, program: Program, reported: Iterable[int], run:
         solver.load_aspif([path])
     finally:
         os.remove(path)
+
+
+def _founded(program: Program) -> set[int]:
+    """The supported variables, if their reasons can be their only rules. Otherwise none.
+
+    clingo's check for unfounded sets then rejects a loop that only explains itself, and needs no
+    atoms beside the program's own, as program.lp does. But it would also reject a true loop
+    through a definition, so no reason may rest on a supported variable in that way.
+    """
+    supported = {support.literal for support in program.supports}
+    if not (supported and supported <= {variable for variable, _, _ in program.definitions}):
+        return set()
+    resting = set(supported)
+    for variable, _, literals in sorted(program.definitions):
+        if not resting.isdisjoint(literals):
+            resting.add(variable)
+    for _, reasons in program.supports:
+        if any(guard in resting or (v in resting and v not in supported) for guard, v in reasons):
+            return set()
+    return supported
 
 
 def _constraints(program: Program) -> Iterable[str]:

@@ -28,6 +28,7 @@ class Session:
         core = self._core([-literal for literal in false], _BRIEFLY if briefly else "umax")
         if core is None:
             return None
+        self.run.statistics["cores"] += not briefly
         return [-literal for literal in (self._traced(core) if len(core) > 1 else core)]
 
     def forbid(self, literals: Sequence[int]) -> None:

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Sequence
+from typing import Any
 
 import clingo
 
 from logicfit import InputError, Run, Solution, Stopped
+from logicfit_backends.parameters import Parameters, read_parameters
 
 VERSION = f"clingo {clingo.__version__}"
 MAX_THREADS = 64
 TICK = 0.05
+
+_SEARCH_OPTIONS = "configuration sat-prepro trans-ext share distribute integrate global-restarts"
+_CONFIGURATIONS = "auto", "frumpy", "jumpy", "tweety", "handy", "crafty", "trendy", "many"
 
 
 def control(run: Run, *arguments: str) -> clingo.Control:
@@ -18,7 +23,40 @@ def control(run: Run, *arguments: str) -> clingo.Control:
     threads = min(run.threads, MAX_THREADS)
     seed = [f"--seed={run.seed % 2**31}", "--init-watches=rnd"] if run.seed else []
     # With equivalence preprocessing, clingo 5.8 gets some sums over equivalent atoms wrong.
-    return clingo.Control(["--models=0", "--eq=0", f"--parallel-mode={threads}", *seed, *arguments])
+    fixed = ["--models=0", "--eq=0", "--stats", f"--parallel-mode={threads}"]
+    given = {argument.partition("=")[0] for argument in arguments}
+    return clingo.Control(
+        [*fixed, *(a for a in seed if a.partition("=")[0] not in given), *arguments]
+    )
+
+
+def own_arguments(parameters: Parameters) -> dict[str, str]:
+    """A user's parameters as clingo's arguments, by name."""
+    if not parameters:
+        return {}
+    # A configuration points into its solver, and does not keep it alive.
+    solver = clingo.Control()
+    options: Any = solver.configuration
+    # The options of each of clingo's solvers only steer its search.
+    names = {key.replace("_", "-") for key in options.solver.keys} - {"opt-strategy", "seed"}
+    given = read_parameters(parameters, "clingo", "|".join([*names, *_SEARCH_OPTIONS.split()]))
+    if given.get("configuration", "auto") not in _CONFIGURATIONS:
+        raise InputError(f"clingo's configuration must be one of {', '.join(_CONFIGURATIONS)}")
+    arguments = {name: f"--{name}={value}" for name, value in given.items()}
+    for argument in arguments.values():
+        try:
+            clingo.Control([argument])
+        except RuntimeError:
+            raise InputError(f"clingo does not take the parameter {argument[2:]}") from None
+    return arguments
+
+
+def count_work(solver: clingo.Control, run: Run) -> None:
+    """Add all that a solver has done to the run's statistics. Call it once, at the end."""
+    if totals := solver.statistics.get("accu"):
+        work = totals["solving"]["solvers"]
+        run.statistics["conflicts"] += int(work["conflicts"])
+        run.statistics["decisions"] += int(work["choices"])
 
 
 def check_strategy(strategy: str) -> None:
@@ -38,33 +76,25 @@ def answers(
 ) -> Generator[Solution, None, None]:
     """Each answer that `accept` takes. While optimizing, only those proved optimal.
 
-    The others are steps on the way, most of them soon bettered, so only the latest is reported.
+    The others are steps on the way, and are reported to the run.
     """
-    steps: list[Sequence[clingo.Symbol]] = []
-
-    def report() -> None:
-        if steps:
-            run.found(read(steps.pop()))
-
     # A blocking solve cannot be stopped safely. Leaving this block cancels the search.
     with solver.solve(yield_=True, async_=True, on_unsat=on_lower) as handle:
-        try:
-            while True:
-                while not handle.wait(TICK):
-                    report()
-                    run.check()
-                if (model := handle.model()) is None:
-                    break
-                if model.cost and not model.optimality_proven:
-                    steps[:] = [model.symbols(shown=True)]
-                elif accept(model):
-                    steps.clear()
-                    yield read(model.symbols(shown=True))
+        while True:
+            while not handle.wait(TICK):
                 run.check()
+            if (model := handle.model()) is None:
+                break
+            if model.cost and not model.optimality_proven:
+                symbols = model.symbols(shown=True)
+                # The search goes on while the solution is checked.
                 handle.resume()
-        except (Stopped, KeyboardInterrupt):
-            report()
-            raise
+                run.found(read(symbols))
+                run.check()
+                continue
+            if accept(model):
+                yield read(model.symbols(shown=True))
+            run.check()
+            handle.resume()
         if not handle.get().exhausted:
-            report()
             raise Stopped("solver")

@@ -6,6 +6,8 @@
 %         clause(C)       some literal of C must hold
 %         literal(C,L)
 %         arc(L,A,B)      where L holds there is an arc from A to B
+%         support(L)      L holds only where one of its reasons does, and not only through itself
+%         reason(L,G,C)   the literals G and C together explain L. A cause C of 0 always holds
 %         bound(S,N)      the sum S is at most N
 %         objective(S,P)  the sum S is minimized, sooner for a greater priority P
 %         term(S,W,L)     where L holds, the weight W counts towards S
@@ -15,6 +17,7 @@
 
 #defined free/1.    #defined and/1.     #defined or/1.     #defined operand/2.
 #defined clause/1.  #defined literal/2. #defined arc/3.    #defined bound/2.
+#defined support/1. #defined reason/3.
 #defined term/3.    #defined shown/1.   #defined objective/2.
 
 variable(V) :- free(V).
@@ -28,6 +31,13 @@ holds(V)  :- or(V), operand(V,L), holds(L).
 holds(-V) :- variable(V), not holds(V).
 
 :- clause(C), not holds(L) : literal(C,L).
+
+% Supports remove no solution. As positive rules, they let the solver reject a loop of literals
+% that only explain each other without first finding a cycle of arcs.
+founded(0).
+founded(C) :- reason(_,_,C), holds(C), not support(C).
+founded(L) :- reason(L,G,C), holds(L), holds(G), founded(C).
+:- support(L), holds(L), not founded(L).
 
 #edge (A,B) : arc(L,A,B), holds(L).
 

@@ -1,15 +1,17 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
 
-from logicfit import Dataset, Network, Program, Run, Settings, Setup, Sum
-from logicfit.compiling.program import Bound, Definition
+from logicfit import Dataset, Network, Program, Run, Settings, Setup, Sum, learn
+from logicfit.compiling.program import Bound, Definition, Reason, Support
 from logicfit.solving import cores
 from logicfit.solving.plugins import get_backend
 from logicfit.testing import Instance, all_solutions, assert_matches_oracle
-from logicfit_backends import aspif
+from logicfit_backends import asp, aspif
 from logicfit_backends.clingo_cores import Session
 from logicfit_backends.clingo_runs import control
+from logicfit_compare import generate
 
 
 def test_reference_keeps_to_a_limit_on_two_observations_that_always_agree():
@@ -23,28 +25,62 @@ def test_reference_keeps_to_a_limit_on_two_observations_that_always_agree():
     assert_matches_oracle(instance.learn(backend="reference"), instance.oracle())
 
 
-def equivalences(seed):
-    """A bound on copies of three variables, which clingo's equivalence preprocessing gets wrong."""
-    random = Random(seed)
-
-    def literal(below):
-        return random.choice((1, -1)) * random.randrange(1, below)
-
+def test_asp_keeps_to_a_bound_on_equivalent_variables():
+    # Variables 6 and 7 copy variable 1, and 11 to 13 are never true. Without `--eq=0`, clingo 5.8
+    # loses the sum and lets 8, 9 and 10 hold together.
+    operands = (), (-3,), (2, 4), (1,), (1,), (-5,), (-7,), (-6,), (), (), ()
     definitions = tuple(
-        Definition(v, "or", (literal(random.choice((4, 4, v))),) * (random.random() < 0.7))
-        for v in range(4, 12)
+        Definition(v, "and" if v == 5 else "or", some) for v, some in enumerate(operands, 3)
     )
-    total = Sum(tuple((1, v) for v in random.sample(range(4, 12), random.randint(4, 8))))
-    bounds = (Bound(total, random.randrange(total.most)),)
-    objectives = (total,) * random.randint(0, 1)
-    return Program(11, definitions, bounds=bounds, objectives=objectives, shown=(1, 2, 3))
+    total = Sum(tuple((1, v) for v in (11, 12, 13, 8, 9, 10)))
+    program = Program(13, definitions, bounds=(Bound(total, 2),), shown=(1, 2))
+    listed = get_backend("asp").enumerate(program, Run())
+    assert sorted(sorted(solution & {1, 2}) for solution in listed) == [[1], [1, 2], [2]]
+
+
+def loop_of_supports(through_a_definition):
+    """Variables 4 and 5 can explain each other, and 3 explains 4."""
+    definitions = Definition(4, "or", (1,)), Definition(5, "or", (2,)), Definition(6, "or", (4,))
+    cause = 6 if through_a_definition else 3
+    supports = Support(4, (Reason(1, 5), Reason(1, cause))), Support(5, (Reason(2, 4),))
+    return Program(6, definitions, ((1,), (2,)), shown=(3,), supports=supports)
 
 
 @pytest.mark.parametrize("source", ["ground", "text"])
-def test_asp_keeps_to_a_bound_on_equivalent_variables(source):
-    backend = get_backend("asp", {"input": source})
-    for program in map(equivalences, range(400)):
-        assert set(backend.enumerate(program, Run())) == set(all_solutions(program))
+def test_a_loop_of_supports_does_not_explain_itself(source):
+    listed = get_backend("asp", {"input": source}).enumerate(loop_of_supports(False), Run())
+    assert [3 in solution for solution in listed] == [True]
+
+
+@pytest.mark.parametrize("source", ["ground", "text"])
+def test_a_cause_that_is_defined_from_what_it_explains_loses_no_solution(source):
+    listed = get_backend("asp", {"input": source}).enumerate(loop_of_supports(True), Run())
+    assert sorted(3 in solution for solution in listed) == [False, True]
+
+
+@pytest.mark.parametrize("budget", ["0", "3"])
+def test_a_program_that_turns_out_hard_keeps_its_family(monkeypatch, budget):
+    made = [generate(nodes=14, noise=0.7, seed=seed) for seed in range(2)]
+
+    def families(**keywords):
+        results = (learn(m.network, m.dataset, backend="asp", **keywords) for m in made)
+        return [list(result.family.selections()) for result in results]
+
+    expected = families(), families(size=1)
+    monkeypatch.setattr(asp, "STAGES", (("usc,oll,2", "no", budget),))
+    assert (families(), families(size=1)) == expected
+
+
+def test_clingo_reports_each_better_solution_and_its_work():
+    program = Program(30, clauses=tuple((v, v + 1) for v in range(1, 30)))
+    program = replace(program, objectives=(Sum(tuple((v, v) for v in range(1, 31))),))
+    found, backend = [], get_backend("asp", {"strategy": "bb", "parameters": "sign-def=pos"})
+    best = backend.optimize(program, run := Run(found=found.append))
+    costs = [program.values(solution) for solution in found]
+    assert len(costs) > 3 and costs == sorted(costs)[::-1] and costs[-1] == program.values(best)
+    assert run.statistics["conflicts"] > 0
+    get_backend("asp").optimize(program, run := Run())
+    assert run.statistics["cores"] > 0
 
 
 def test_a_core_that_propagation_finds_holds_no_bystander():
