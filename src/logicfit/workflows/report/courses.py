@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from math import ceil
 
 from logicfit.drawing.axes import Axis
 from logicfit.drawing.canvas import BLUE, FAINT, INK, MUTED, ORANGE, Canvas
@@ -23,7 +24,7 @@ from logicfit.workflows.report.heatmap import (
 )
 from logicfit.workflows.report.wording import applied, written
 
-MOST_CONDITIONS = 30
+MOST_CONDITIONS, MOST_POINTS = 80, 10_000
 
 _HEIGHT, _GAP, _SCALE = 40, 3, 14
 _LEVELS = Axis("", 0, 1, {})
@@ -35,9 +36,10 @@ def courses(fit: Fit, notes: Iterable[str] = ()) -> Panelled:
     for column in fit.observed:
         error = sum(row[column].error for row in fit.cells.values())
         errors[column.condition] = errors.get(column.condition, 0) + error
-    worst = sorted(errors, key=errors.__getitem__, reverse=True)[:MOST_CONDITIONS]
-    conditions = sorted(worst or [fit.columns[0].condition], key=partial(cue_order, fit.setup))
     readouts = fit.worst_readouts(MOST_READOUTS)
+    most = min(MOST_CONDITIONS, ceil(MOST_POINTS / (len(readouts) * fit.setup.steps)))
+    worst = sorted(errors, key=errors.__getitem__, reverse=True)[:most]
+    conditions = sorted(worst or [fit.columns[0].condition], key=partial(cue_order, fit.setup))
     notes = [
         *notes,
         *part_shown(len(conditions), len(errors), "conditions"),
@@ -76,7 +78,7 @@ def _figure(
             canvas.text(right + 2, plot.at(0, level)[1], str(level), 9, fill=MUTED)
         y += _HEIGHT
     canvas.text(left - 8, y + 6, "time", 11, "end")
-    span = f"{times[0]} to {times[-1]} in each chart, with the {len(times)} times evenly spaced"
+    span = f"{times[0]} to {times[-1]} in each chart, with the {len(times)} times at equal steps"
     end = canvas.label(left, y + 6, span)
     key = (
         Series("measured", [Point(0, 0, radius=2)], "line", INK, thickness=1),

@@ -147,12 +147,13 @@ def _add_family_network(
     if undrawn := [share.lean for gate, share in shares.items() if gate not in drawn]:
         most = f"each in at most {percent(max(undrawn))}" if any(undrawn) else "in none"
         notes.append(f"{count(len(undrawn), 'gate')} not drawn, {most} of the {models}.")
+    key = Look(0.1, "10%"), Look(0.5, "50%"), Look(1, f"100% of the {models}")
     draft.figures["network"] = network_figure(
         "The family's network",
         {gate: Look(shares[gate].lean, words[gate]) for gate in drawn},
         prior,
         setup,
-        key=[Look(0.1, "10%"), Look(0.5, "50%"), Look(1, f"100% of the {models}")],
+        key=key if any(share.lean < 1 for share in shares.values()) else [],
         off=_without_rule(shares, prior, setup),
         notes=notes,
     )
