@@ -27,6 +27,7 @@ def test_a_row_with_blank_treatments_is_the_untreated_condition(text):
     "text",
     [
         "TR:EGF,TR:MEKi,DA:ALL\n,,min\n1,1,30\n",
+        "TR:EGF,TR:MEKi\n-,-\n1,0\n",
         "TR:EGF,TR:MEKi,volume\n-,-,ul\n1,1,50\n",
         "TR:EGF,TR:MEKi,name\n,,(text)\n1,1,both\n",
     ],

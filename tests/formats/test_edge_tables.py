@@ -80,6 +80,16 @@ def test_a_doubtful_table_is_refused_by_cause(source, text, message):
         read_network(source(text))
 
 
+def test_remarks_in_a_table_take_no_cost_or_edge_away(tmp_path):
+    path = tmp_path / "edges.csv"
+    path.write_text('source,target,sign,note,cost\na,b,1,see #2,3\nc,b,-1,"x\ny",4 # dear\n# end\n')
+    network = read_network(path)
+    assert (network.nodes, list(network.costs.values())) == (("a", "b", "c"), [3, 4])
+    path.write_text("source,target,sign,cost\na,b,1,1,5\n")
+    with pytest.raises(InputError, match=r"line 2: .*Decimal commas"):
+        read_network(path)
+
+
 def test_further_columns_with_no_header_do_not_become_targets(tmp_path):
     path = tmp_path / "edges.txt"
     path.write_text("a\t->\tb\tk1\tA\tD\nc\t-|\tb\tk2\tA\tH\n")

@@ -35,6 +35,11 @@ def test_names_keep_their_case_their_spaces_and_their_commas(read):
     assert network.nodes == ("NF-kB", "PI(3,4,5)P3", "TNF alpha", "lone", "nf-kb")
 
 
+def test_a_name_is_one_node_however_its_accents_and_spaces_were_typed(read):
+    network = read("caf\xe9 1 b\ncafe\u0301 1 c\nTNF\xa0a\t1\tb\nTNF a\t1\tc\n")
+    assert network.nodes == ("TNF a", "b", "c", "caf\xe9")
+
+
 def test_an_and_node_gives_edges_and_a_gate_for_each_target(read):
     network = read("a 1 and1\nb -1 and1\nand1 1 c d\n")
     assert network.edges == (("a", 1, "c"), ("a", 1, "d"), ("b", -1, "c"), ("b", -1, "d"))

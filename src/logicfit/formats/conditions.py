@@ -89,6 +89,10 @@ def _refuse_units(table: Table, rows: Sequence[Row], places: Mapping[int, int]) 
     """Refuse a row of units or a footnote, whose blank treatments would read as untreated."""
     blank = [row for row in rows if all(row[1][at] in ("", "-") for at in places)]
     filled = [cells for _, cells in rows if not all(cells[at] in ("", "-") for at in places)]
+    # A dash means "not applied" only in a table that does not write 0 for that.
+    marks = {cells[at] for cells in filled for at in places}
+    dashed = [row for row in blank if "0" in marks and "-" not in marks]
+    suspects = [(line, "-") for line, cells in dashed if any(cells[at] for at in places)]
     for at, header in enumerate(table.header if blank else ()):
         others = {cells[at] for cells in filled}
         numeric = split_header(header)[0] in ("DA", "DV") or (
@@ -96,11 +100,13 @@ def _refuse_units(table: Table, rows: Sequence[Row], places: Mapping[int, int]) 
         )
         for line, cells in blank:
             if _is_words(cells[at]) and (numeric or cells[at][0] + cells[at][-1] in ("()", "[]")):
-                raise table.error(
-                    line,
-                    f"the row has {quoted(cells[at])} and no treatment, so it looks like a row of"
-                    " units or a remark. Delete it, or write 0 for its treatments",
-                )
+                suspects.append((line, cells[at]))
+    for line, cell in suspects:
+        raise table.error(
+            line,
+            f"the row has {quoted(cell)} and no treatment, so it looks like a row of units or a"
+            " remark. Delete it, or write 0 for its treatments",
+        )
 
 
 def _is_words(cell: str) -> bool:

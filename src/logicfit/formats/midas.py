@@ -185,7 +185,7 @@ def read_midas(table: Table, naming: Naming) -> Midas:
     for line, cells in table.rows:
         dose, time, value = doses(cells), times(cells), values(cells)
         # A row with neither time nor value, such as a footnote, measures nothing.
-        if not (any(value) or any(time)):
+        if not (any(value) or any(time)) or (time and _all_missing(time) and _all_missing(value)):
             continue
         # A blank well holds no cells, so it is no control.
         if labels and any(_BLANK.fullmatch(cells[at]) for at in labels):
@@ -201,6 +201,10 @@ def read_midas(table: Table, naming: Naming) -> Midas:
     midas = Midas(table, columns, cued, read, other, records, notation, notices)
     _check_unheaded(midas)
     return midas
+
+
+def _all_missing(cells: Cells) -> bool:
+    return cells[0].lower() in MISSING and MISSING.issuperset(map(str.lower, cells))
 
 
 def _time_columns(table: Table, columns: Sequence[Column]) -> list[int]:

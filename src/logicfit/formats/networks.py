@@ -9,7 +9,7 @@ from typing import TypeAlias, cast
 
 from logicfit.errors import InputError
 from logicfit.formats.common.reading import File, FilePath, load, read_lines
-from logicfit.formats.common.table import MAX_TITLE_LINES, WORKBOOKS, Frame, Row, read_table
+from logicfit.formats.common.table import MAX_TITLE_LINES, WORKBOOKS, Frame, Row, clean, read_table
 from logicfit.formats.common.validation import valid_network
 from logicfit.formats.edge_tables import layout_of, read_edge_table
 from logicfit.formats.edges import Prior, signs_of
@@ -91,8 +91,7 @@ def _read_workbook(file: File) -> Prior:
     from logicfit.formats.common.workbook import read_sheets
 
     sheets = [
-        [(number, list(map(str.strip, cells))) for number, cells in rows]
-        for rows in read_sheets(file).values()
+        [(number, clean(cells)) for number, cells in rows] for rows in read_sheets(file).values()
     ]
     # A sheet of remarks may come first.
     with_edges = (

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from logicfit.errors import InputError
 from logicfit.formats.common.cells import as_text
 from logicfit.formats.common.reading import FilePath
-from logicfit.formats.common.table import MAX_TITLE_LINES, Row, Table, split
+from logicfit.formats.common.table import MAX_TITLE_LINES, Row, clean, parse_rows, split, table_of
 from logicfit.formats.common.validation import valid_name
 from logicfit.formats.common.writing import atomic
 from logicfit.formats.edge_tables import layout_of, read_edge_table
@@ -26,10 +26,14 @@ def read_sif(name: str, lines: Sequence[str]) -> Prior:
     """Read a text file of edges."""
     if lines and "DA:" in lines[0] and "DV:" in lines[0] and "#" not in lines[0]:
         raise InputError(f"{name}: this looks like MIDAS data. The network comes first")
-    lines = [_COMMENT.sub(r"\1", line) if "#" in line else line for line in lines]
-    separator = _header_separator(lines[:MAX_TITLE_LINES])
-    rows = [(number, _fields(line, separator)) for number, line in enumerate(lines, 1)]
-    return read_edge_rows(name, rows, separator or "\t")
+    for number, line in enumerate(map(_uncommented, lines[:MAX_TITLE_LINES]), 1):
+        for separator in "\t;,| ":
+            if layout_of(header := _split(line, separator)):
+                rows = _under_header(name, lines, number, separator, len(header))
+                return read_edge_rows(name, [(number, header), *rows], separator)
+        if _is_edge(_fields(line)):
+            break
+    return read_edge_rows(name, list(enumerate(map(_fields, map(_uncommented, lines)), 1)), "\t")
 
 
 def read_edge_rows(name: str, rows: Sequence[Row], separator: str | None = None) -> Prior:
@@ -40,8 +44,9 @@ def read_edge_rows(name: str, rows: Sequence[Row], separator: str | None = None)
     """
     for at, (_, header) in enumerate(rows[:MAX_TITLE_LINES]):
         if layout := layout_of(header):
-            body = [(n, _padded(c, len(header))) for n, c in rows[at + 1 :] if c != header]
-            return read_edge_table(Table(name, tuple(header), body, separator), layout)
+            return read_edge_table(
+                table_of(name, header, _padded(rows[at + 1 :], header), separator), layout
+            )
         if _is_edge(header):
             break
     filled = [(number, fields) for number, cells in rows if (fields := list(filter(None, cells)))]
@@ -87,24 +92,31 @@ def read_edges(place: str, rows: Sequence[Row], notices: Sequence[str] = ()) -> 
     return edges.prior(notices)
 
 
-def _header_separator(lines: Sequence[str]) -> str | None:
-    """What separates the cells of the header, if there is one above the first edge."""
-    for line in lines:
-        for separator in "\t;,| ":
-            if layout_of(_split(line, separator)):
-                return separator
-        if _is_edge(_fields(line, None)):
-            break
-    return None
+def _uncommented(line: str) -> str:
+    return _COMMENT.sub(r"\1", line) if "#" in line else line
 
 
-def _fields(line: str, separator: str | None) -> list[str]:
-    """Split as the header is, or at tabs, which lets names hold spaces, or around a sign."""
-    if separator and len(fields := _split(line, separator)) > 1:
-        return fields
+def _under_header(
+    name: str, lines: Sequence[str], header_line: int, separator: str, width: int
+) -> Iterator[Row]:
+    """The rows of a table. A `#` in one of its inner cells starts no comment."""
+    body = []
+    for line in lines[header_line:]:
+        if "#" in line:
+            bare = _uncommented(line)
+            is_inner = len(_split(bare, separator)) < width == len(_split(line, separator))
+            line = line if is_inner and bare.strip() else bare
+        body.append(" ".join(line.split()) if separator == " " else line)
+    for number, cells in parse_rows(name, iter(body), separator, header_line):
+        # A typed file may separate its rows otherwise than its header.
+        yield number, cells if len(cells) > 1 else _fields(_uncommented(lines[number - 1]))
+
+
+def _fields(line: str) -> list[str]:
+    """Split at tabs, which lets names hold spaces, or else at what sets a sign apart."""
     words = line.split()
     if len(words) == 3 and words[1] in ("1", "-1") and not _PUNCTUATION.search(line):
-        return words
+        return words if line.isascii() else clean(words)
     for mark in "\t;, ":
         fields = _split(line, mark)
         filled = list(filter(None, fields))
@@ -119,8 +131,9 @@ def _split(line: str, separator: str) -> list[str]:
     return split(" ".join(line.split()) if separator == " " else line, separator)
 
 
-def _padded(cells: list[str], width: int) -> list[str]:
-    return cells + [""] * (width - len(cells))
+def _padded(rows: Sequence[Row], header: Sequence[str]) -> Iterator[Row]:
+    """A lone node, or an edge with no remarks, has fewer cells than the header."""
+    return ((number, cells + [""] * (len(header) - len(cells))) for number, cells in rows)
 
 
 def _is_edge(cells: Sequence[str]) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from logicfit.errors import InputError
+from logicfit.formats.common.numbers import MISSING
 from logicfit.formats.common.table import Table, heading
 from logicfit.formats.midas_columns import CATEGORIES, CELL_LINE, LABEL, Naming, split_header
 from logicfit.messages import quoted
@@ -86,7 +87,7 @@ def pivot(table: Table, naming: Naming) -> Pivoted:
     readouts: dict[str, str] = {}
     for line, cells in table.rows:
         if not cells[readout]:
-            if cells[value]:
+            if cells[value].lower() not in MISSING:
                 raise table.error(line, f"the value {quoted(cells[value])} has no readout")
             continue
         if (name := readouts.get(cells[readout])) is None:
@@ -100,6 +101,8 @@ def pivot(table: Table, naming: Naming) -> Pivoted:
             origins[line] = {}
         first, _, _, values = rows[replicates[seen[name]]]
         values[name], origins[first][name] = cells[value], line
+    if not rows:
+        raise InputError(f"{table.name}: there are no rows under the header")
     measured, cues = list(dict.fromkeys(readouts.values())), list(listed.headers)
     _check_size(table, len(rows), len(measured) + len(cues))
     if "time" in places:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from os import PathLike
 from typing import Any, Protocol, TypeAlias, TypeGuard
+from unicodedata import normalize
 
 from logicfit.errors import InputError
 from logicfit.formats.common.reading import File, FilePath, name_of, read_lines
@@ -21,7 +22,7 @@ MAX_TITLE_LINES = 100
 Row: TypeAlias = tuple[int, list[str]]
 """A line number, from 1, and that line's cells."""
 
-_UNCLEAN = re.compile(r"[\s']")
+_UNCLEAN = re.compile(r"[\s'\u0300-\u036f]")
 _KEPT_AS_TEXT = re.compile(r"'+[=+\-@]")
 
 
@@ -116,7 +117,7 @@ def write_rows(header: Sequence[str], rows: Iterable[Sequence[object]], path: Fi
 def split(line: str, separator: str) -> list[str]:
     """The stripped cells of one line. Empty if the line cannot be split."""
     try:
-        return _clean(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+        return clean(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
     except csv.Error:
         return []
 
@@ -129,12 +130,13 @@ def _read_text(name: str, lines: Iterator[str], marker: Marker) -> Table | None:
         scores = {s: (marker(cells), len(cells)) for s, cells in splits.items()}
         separator = max(scores, key=scores.__getitem__)
         if scores[separator][0] and line.strip(",\t;| \n"):
-            rows = _parse(name, lines, separator, number)
-            return _table(name, splits[separator], rows, separator)
+            rows = parse_rows(name, lines, separator, number)
+            return table_of(name, splits[separator], rows, separator)
     return None
 
 
-def _parse(name: str, lines: Iterator[str], separator: str, skipped: int) -> Iterator[Row]:
+def parse_rows(name: str, lines: Iterator[str], separator: str, skipped: int) -> Iterator[Row]:
+    """The rows of delimited text that starts after `skipped` lines. A cell may span lines."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = skipped + 1
     try:
@@ -154,8 +156,8 @@ def _read_workbook(source: FilePath | File, marker: Marker) -> Table | None:
     tables = {}
     for sheet, rows in read_sheets(source).items():
         for _, cells in islice(rows, MAX_TITLE_LINES):
-            if marker(_clean(cells)):
-                tables[sheet] = _table(name_of(source), cells, rows)
+            if marker(clean(cells)):
+                tables[sheet] = table_of(name_of(source), cells, rows)
                 break
     if len(tables) > 1:
         raise InputError(
@@ -181,7 +183,7 @@ def _read_frame(frame: Any) -> Table:
     # NumPy's scalars print the shortest digits of their own width: a float32 0.1 stays 0.1.
     texts = [map(_frame_text, column.to_numpy()) for column in columns]
     rows = enumerate(map(list, zip(*texts, strict=True)), 1)
-    return _table("the data frame", list(map(str, header)), rows)
+    return table_of("the data frame", list(map(str, header)), rows)
 
 
 def _frame_text(value: object) -> str:
@@ -189,18 +191,23 @@ def _frame_text(value: object) -> str:
     return "" if text in ("nan", "None", "<NA>") and not isinstance(value, str) else text
 
 
-def _clean(cells: Sequence[str]) -> list[str]:
+def clean(cells: Sequence[str]) -> list[str]:
     """Strip the cells, and undo the quote that keeps a name as text in a spreadsheet."""
     stripped = list(map(str.strip, cells))
-    if "'" in "".join(stripped):
+    text = "".join(stripped)
+    if not text.isascii():
+        # An accent can be typed in two ways, and pasted text has spaces that do not break.
+        stripped = [normalize("NFC", cell).replace("\xa0", " ") for cell in stripped]
+    if "'" in text:
         return [cell[1:] if _KEPT_AS_TEXT.match(cell) else cell for cell in stripped]
     return stripped
 
 
-def _table(
+def table_of(
     name: str, header: list[str], rows: Iterable[Row], separator: str | None = None
 ) -> Table:
-    header = _clean(header) if separator is None else header
+    """The table of these rows, less the empty ones. A row of another width is refused."""
+    header = clean(header) if separator is None else header
     while header and not header[-1]:
         header.pop()
     width = len(header)
@@ -208,7 +215,7 @@ def _table(
     def even_rows() -> Iterator[Row]:
         for line, cells in rows:
             if _UNCLEAN.search("".join(cells)):
-                cells = _clean(cells)
+                cells = clean(cells)
             # Files that were joined end to end repeat their header.
             if not any(cells) or (separator and cells == header):
                 continue
