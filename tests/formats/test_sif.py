@@ -23,6 +23,7 @@ def read(tmp_path):
         "a\tactivates\tb\tc\t\rc\tInhibits\tb\t\t\r",
         "# from the review\na +1 b c # both\nc \N{MINUS SIGN}1 b\n",
         '"a",1,"b"\na, 1, c\n,,\nc,-1,b\n',
+        "Edges from a to c\nfrom to sign\na b 1\na c 1\nc b -1\n",
         "Source;Target;Sign;PMID\na;b;1;17\na;c;1;\nc;b;-1;18\n",
     ],
 )

@@ -12,8 +12,7 @@ from logicfit.formats.common.table import MAX_TITLE_LINES, Row, clean, parse_row
 from logicfit.formats.common.validation import valid_name
 from logicfit.formats.common.writing import atomic
 from logicfit.formats.edge_tables import layout_of, read_edge_table
-from logicfit.formats.edges import AND_NODE as AND_NODE
-from logicfit.formats.edges import EdgeList, Prior, signs_of
+from logicfit.formats.edges import AND_NODE, EdgeList, Prior, signs_of
 from logicfit.messages import quoted
 from logicfit.values.network import Network
 
@@ -28,7 +27,9 @@ def read_sif(name: str, lines: Sequence[str]) -> Prior:
         raise InputError(f"{name}: this looks like MIDAS data. The network comes first")
     for number, line in enumerate(map(_uncommented, lines[:MAX_TITLE_LINES]), 1):
         for separator in "\t;,| ":
-            if layout_of(header := _split(line, separator)):
+            layout = layout_of(header := _split(line, separator))
+            # The words of a title, such as "Edges from EGF to ERK", are no header.
+            if layout and (separator != " " or layout.sign or len(header) == 3):
                 rows = _under_header(name, lines, number, separator, len(header))
                 return read_edge_rows(name, [(number, header), *rows], separator)
         if _is_edge(_fields(line)):

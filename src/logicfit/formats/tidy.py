@@ -38,7 +38,7 @@ _UNIT_IN_TIME = re.compile(r"(?i)(?<=\d)\s*(min|mins|minutes|h|hr|hrs|hours|s|se
 # The sign in a name such as Ca2+ is followed by no further name.
 _BETWEEN_NAMES = re.compile(r"\s*[+,;&]\s*(?=[^\s+,;&])")
 _UNTREATED = frozenset(
-    {"", "-", "0", "na", "nan", "none", "no", "control", "ctrl", "untreated", "wt", "wild type"}
+    {"", "-", "0", "nan", "none", "control", "ctrl", "untreated", "wt", "wild type"}
 )
 
 
@@ -149,7 +149,7 @@ class _Treatments:
             f"TR:{name.removeprefix('TR:')}{category}"
             for cell, (_, category) in zip(cells, self._columns, strict=True)
             for name in ([cell] if cell in self._whole else _BETWEEN_NAMES.split(cell))
-            if name in self._whole or name.lower() not in _UNTREATED
+            if name in self._whole or not (name == "NA" or name.lower() in _UNTREATED)
         ]
         self.headers.update(dict.fromkeys(headers))
         return frozenset(headers)

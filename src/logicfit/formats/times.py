@@ -60,7 +60,12 @@ class Timetable:
     def __init__(self, midas: Midas, records: Sequence[Record]) -> None:
         self._midas, self._records = midas, records
         self._times = midas.times(records)
-        self.known = _distinct(self._times.values())
+        self._spans = {cells: set(some) for cells, some in self._times.items()}
+        self._by_time: dict[Decimal | None, list[Record]] = {}
+        for record in records:
+            for time in self._spans[record.times]:
+                self._by_time.setdefault(time, []).append(record)
+        self.known = _distinct([self._by_time])
 
     def choose(self, wanted: Wanted) -> tuple[Decimal, ...]:
         """The times to fit: those wanted, or else the only one after 0. Empty if there are none."""
@@ -78,23 +83,19 @@ class Timetable:
         if not self._records[0].times:
             raise InputError(f"{name}: there is no time column (DA:), so leave the time out")
         for time in wanted:
-            if time not in self.known:
+            if time not in self._by_time:
                 known = listing(self.known, 40) or "none"
                 raise InputError(f"{name}: there is no time {time}: it has {known}")
         return wanted
 
     def at(self, time: Decimal) -> list[Record]:
         """The records measured at a time, without their values of other times."""
-        masks = {cells: [t == time for t in some] for cells, some in self._times.items()}
-        whole = {cells for cells, mask in masks.items() if all(mask)}
-        partial = {cells for cells, mask in masks.items() if any(mask)} - whole
         taken = []
-        for record in self._records:
-            if record.times in whole:
-                taken.append(record)
-            elif record.times in partial:
-                cells = zip(record.values, masks[record.times], strict=True)
-                taken.append(record._replace(values=tuple(v if on else "" for v, on in cells)))
+        for record in self._by_time.get(time, ()):
+            if len(self._spans[record.times]) > 1:
+                cells = zip(record.values, self._times[record.times], strict=True)
+                record = record._replace(values=tuple(v if t == time else "" for v, t in cells))
+            taken.append(record)
         return taken
 
     def left_out(self, chosen: Sequence[Decimal], *, rest: bool) -> list[str]:
@@ -107,7 +108,7 @@ class Timetable:
             others = _distinct(self._times[cells] for cells in unused)
             when = f"of time {listing(others)}" if others else "with no time"
             notices.append(f"using time {words}: left out {count(len(left), 'row')} {when}")
-        if lines := self._lost_conditions(left, chosen):
+        if lines := self._lost_conditions(left, set(chosen)):
             notices.append(
                 f"left out {count(len(lines), 'condition')} measured only at other times than"
                 f" {words} (line {listing(lines, 5)})"
@@ -119,9 +120,9 @@ class Timetable:
             )
         return notices
 
-    def _lost_conditions(self, left: Sequence[Record], chosen: Sequence[Decimal]) -> list[int]:
+    def _lost_conditions(self, left: Sequence[Record], chosen: set[Decimal]) -> list[int]:
         """The first line of each condition that is measured after time 0, at no chosen time."""
-        fitted = {cells for cells, some in self._times.items() if set(chosen) & set(some)}
+        fitted = {cells for cells, some in self._times.items() if not chosen.isdisjoint(some)}
         later = {cells for cells, some in self._times.items() if any(some)}
         taken = {record.doses: record for record in self._records if record.times in fitted}
         lost = [record for record in left if record.doses not in taken and record.times in later]

@@ -14,8 +14,9 @@ from logicfit.formats.caspo import SetupSource, read_setup
 from logicfit.formats.common.reading import FilePath
 from logicfit.formats.common.writing import atomic, refuse_overwriting, reserve_folder, writing
 from logicfit.formats.dot import dot_lines
+from logicfit.formats.edges import AND_NODE
 from logicfit.formats.result_json import FamilySource
-from logicfit.formats.sif import AND_NODE, write_sif
+from logicfit.formats.sif import write_sif
 from logicfit.messages import listing
 from logicfit.values.dataset import Setup
 from logicfit.values.digests import digest

@@ -108,7 +108,7 @@ def match(
     index = _Index(nodes)
     found = {c: index.find(c) for c in columns if c.name not in naming.nodes}
     # Two antibodies against one protein cannot both take its name.
-    uses = Counter((c.role, c.name) for c in columns if c not in found)
+    uses = Counter[tuple[str, str]]((c.role, c.name) for c in columns if c not in found)
     uses.update(meant[0] for _, meant in found.values() if len(meant) == 1)
     matches = []
     for column, (difference, meant) in found.items():
