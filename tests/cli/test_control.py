@@ -48,7 +48,7 @@ def test_a_time_limit_gives_status_3_and_files_marked_incomplete(cli, inputs, tm
 
 def test_an_incomplete_family_and_a_file_of_behaviors_are_pointed_out(cli, inputs, tmp_path):
     inputs[0].write_text("g<-a,g<-s,networks\n1,0,7\n")
-    (tmp_path / "result.json").write_text('{"complete": false}')
+    (tmp_path / "result.json").write_text('{"logicfit": "1", "format": 1, "complete": false}')
     notes = cli("control", *inputs).err
     assert "incomplete" in notes and "give networks.csv" in notes
 

@@ -1,15 +1,17 @@
 import random
 from functools import cache
-from itertools import product
+from itertools import combinations, product
 
 import pytest
+from families import INNER, random_course_family
 from tables import rows
 
 import logicfit
-from logicfit import CheckError, Family, InputError, Model, Scenario, Setup, Stopped
+from logicfit import CheckError, Dataset, Family, InputError, Model, Scenario, Setup, Stopped
 from logicfit.values.labels import parse_label
 from logicfit.values.model import Gate, Input
-from logicfit.workflows.control import control as finding
+from logicfit.values.treatments import Treatment
+from logicfit.workflows.control import inputs as control_inputs
 from logicfit_backends.asp import Asp
 
 BACKENDS = ["asp", "ilp", "cpsat"]
@@ -163,6 +165,107 @@ def test_a_misspelt_node_is_named_with_its_nearest():
 
 
 def test_a_family_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(finding, "MAX_MODELS", 1)
+    monkeypatch.setattr(control_inputs, "MAX_MODELS", 1)
     with pytest.raises(InputError, match="2 models, past the limit"):
         logicfit.control(family("g<-a", "g<-b"), Scenario({}, {"g": 1}))
+
+
+def minimal_sets(nodes, works, most):
+    """The subset-minimal ways to force at most this many of the nodes, by trying each."""
+    found = []
+    for size in range(most + 1):
+        for chosen, signs in product(combinations(nodes, size), product((1, -1), repeat=size)):
+            forced = dict(zip(chosen, signs, strict=True))
+            if not any(other.items() <= forced.items() for other in found) and works(forced):
+                found.append(forced)
+    return sorted(sorted(forced.items()) for forced in found)
+
+
+def kleene(gates, held, goal, step=0):
+    """A node's value at a step, with 0 for unknown."""
+
+    @cache
+    def value(node, step):
+        rule = [gate for gate in gates if gate.target == node]
+        if node in held or not rule:
+            return held.get(node, 0)
+        return max(min(one.sign * read(one, step) for one in gate.inputs) for gate in rule)
+
+    def read(one, step):
+        steps = range(step - one.delay + 1) if one.delay else [step]
+        return max((value(one.node, earlier) for earlier in steps), default=-1)
+
+    return value(goal, step)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_in_a_time_course_the_goals_are_for_the_last_time(seed):
+    models, sign = random_course_family(seed, 3), (1, -1)[seed % 2]
+    last = models.setup.steps - 1
+
+    def works(forced):
+        return all(kleene(m.gates, {"a": 1} | forced, "z", last) == sign for m in models)
+
+    found = logicfit.control(models, Scenario({"a": 1}, {"z": sign}), size=3)
+    expected = minimal_sets(["b", *INNER[:-1]], works, 3)
+    assert sorted(sorted(s.items()) for s in found.strategies) == expected
+
+
+def test_a_scenario_may_apply_a_treatment():
+    treatments = Treatment("G12D", activates=("ras",)), Treatment("drug", inhibits=("pi3k", "x"))
+    setup = Setup(("egf",), (), ("growth",), treatments=treatments)
+    models = Family.of(family("ras<-egf pi3k<-ras raf<-ras growth<-raf growth<-pi3k"), setup)
+    scenario = Scenario({"G12D": 1, "drug": 1}, {"growth": -1})
+    assert logicfit.control(models, scenario).strategies == ({"raf": -1},)
+
+
+def learned(edges, rule, **settings):
+    """The result for complete data in which r follows a rule of the stimuli a and b."""
+    network = [(source, -1 if sign == "|" else 1, target) for source, sign, target in edges.split()]
+    conditions = tuple(product((0, 1), repeat=2))
+    values = tuple((int(rule(*condition)),) for condition in conditions)
+    data = Dataset(Setup(("a", "b"), (), ("r",)), conditions, values)
+    return logicfit.learn(logicfit.Network(network, nodes=("a", "b")), data, **settings)
+
+
+@pytest.mark.parametrize(
+    ("edges", "rule"),
+    [
+        ("a>p p>q q>r", lambda a, b: a),
+        ("a|p p|q q>r b>s s|r", lambda a, b: a and not b),
+        ("a>p p>h b>h h>k k>r", lambda a, b: a or b),
+        ("a>h b>h h>p h>q p>r q>r", lambda a, b: a and b),
+        ("a>h h>p h|q p>r q|r", lambda a, b: a),
+    ],
+)
+@pytest.mark.parametrize("sign", [1, -1])
+def test_bypassed_nodes_give_the_strategies_of_the_whole_network(edges, rule, sign):
+    a, b = next((a, b) for a in (0, 1) for b in (0, 1) if bool(rule(a, b)) != (sign > 0))
+    scenario = Scenario({"a": 2 * a - 1, "b": 2 * b - 1}, {"r": sign})
+    compressed, whole = learned(edges, rule), learned(edges, rule, compress="none")
+    assert len(compressed.problem.network.nodes) == 3
+    expected = logicfit.control(whole, scenario).strategies
+    assert logicfit.control(compressed, scenario).strategies == expected != ()
+    assert logicfit.control(compressed, scenario, bypassed=False).nodes == []
+    assert logicfit.check_strategy(compressed, scenario, expected[-1]).minimal
+
+
+def test_a_saved_list_of_models_and_a_scenario_can_name_bypassed_nodes(tmp_path):
+    logicfit.save(learned("a>p p>q q>r", lambda a, b: a), tmp_path)
+    found = logicfit.control(tmp_path / "networks.csv", Scenario({"a": 1}, {"q": -1}))
+    assert found.strategies == ({"p": -1},)
+    assert found.to_frame().to_dict("list") == {"p": [-1]}
+
+
+def test_nodes_on_more_paths_than_compression_lists_are_named_and_never_forced():
+    result = learned(" ".join(f"a>{node} {node}>r" for node in "cdefghijk"), lambda a, b: a)
+    found = logicfit.control(result, Scenario({"a": 1}, {"r": -1}))
+    assert found.strategies == () and "no strategy forces c, d" in found.notices[0]
+
+
+def test_a_goal_that_no_rule_drives_is_named(cli, tmp_path):
+    logicfit.save(learned("a>r", lambda a, b: 0), tmp_path)
+    (scenarios := tmp_path / "wanted.csv").write_text("SC:a,SG:r\n1,-1\n")
+    ran = cli("control", tmp_path, scenarios)
+    assert "No rule drives r" in ran.out and "--allow" not in ran.out
+    assert cli("control", tmp_path, scenarios, "--json").json["undriven"] == ["r"]

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from logicfit.cli import settings
 from logicfit.cli.output import add_json_option, conclude, notify, show, state, warn_if_incomplete
 from logicfit.cli.progress import progress_line
-from logicfit.formats.common.writing import prepare_folder
-from logicfit.messages import count, switched
+from logicfit.formats.common.writing import reserve_folder
+from logicfit.messages import count, listing, switched
 from logicfit.workflows.control.control import control
 from logicfit.workflows.control.strategies import Strategies
 from logicfit.workflows.control.strategy_files import FILES, save_strategies
@@ -32,6 +32,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--allow-constraints", action="store_true", help="constraint nodes may be forced too"
     )
     group.add_argument("--allow-goals", action="store_true", help="goal nodes may be forced too")
+    group.add_argument(
+        "--bypassed",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="nodes that compression bypassed may be forced too (default: on)",
+    )
     settings.add_backend_options(parser)
     settings.add_run_options(parser)
     parser.add_argument("--out", metavar="DIR", help=f"write {', '.join(FILES)} here")
@@ -40,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.out:
-        prepare_folder(args.out, FILES, [args.networks, args.scenarios])
+        reserve_folder(args.out, FILES, [args.networks, args.scenarios])
     with progress_line() as say:
         found = control(
             args.networks,
@@ -48,6 +54,7 @@ def run(args: argparse.Namespace) -> int:
             size=args.size,
             allow_constraints=args.allow_constraints,
             allow_goals=args.allow_goals,
+            bypassed=args.bypassed,
             **settings.backend_keywords(args),
             **settings.run_keywords(args),
             progress=lambda total: say(f"{count(total, 'strategy', 'strategies')} found"),
@@ -67,6 +74,12 @@ def _lines(found: Strategies) -> Iterator[str]:
     )
     if total:
         yield "\n  size  force"
+    elif found.undriven:
+        yield (
+            f"No rule drives {listing(found.undriven)} in some or all of the models, so no value"
+            " upstream can decide that goal. Leave it out of the scenarios, or learn from data in"
+            " which it responds."
+        )
     elif found.complete:
         wider = [
             f"--{name.replace('_', '-')}"

@@ -3,28 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from os import PathLike
-from pathlib import Path
+from itertools import product
 from time import perf_counter
 
 from logicfit.arguments import whole_number
-from logicfit.errors import CheckError, InputError
+from logicfit.errors import CheckError
 from logicfit.family.expansion import keep_going
 from logicfit.family.family import Family
-from logicfit.formats.result_json import FamilySource, read_family
-from logicfit.formats.scenarios import Scenario, ScenarioSource, read_scenarios, signed
-from logicfit.messages import nearest
+from logicfit.formats.result_json import FamilySource
+from logicfit.formats.scenarios import Scenario, ScenarioSource, signed
 from logicfit.solving.backend import Backend, Run, Stopped, reason_of, start_run
 from logicfit.solving.plugins import get_backend
 from logicfit.solving.search import Search
 from logicfit.values.bits import members
-from logicfit.values.dataset import Setup
-from logicfit.values.model import nodes_of
+from logicfit.workflows.control.chains import interchangeable
+from logicfit.workflows.control.circuits import real_node
 from logicfit.workflows.control.ensemble import Ensemble, Fact, distinct, facts, upstream
+from logicfit.workflows.control.inputs import ControlInputs, prepare, refuse_unknown
 from logicfit.workflows.control.strategies import Strategies, Strategy, StrategyCheck
-from logicfit.workflows.control.strategy_program import Lowering
-
-MAX_MODELS = 20_000_000
+from logicfit.workflows.control.strategy_program import StrategyProgram
 
 
 def control(
@@ -34,6 +31,7 @@ def control(
     size: int = 0,
     allow_constraints: bool = False,
     allow_goals: bool = False,
+    bypassed: bool = True,
     backend: str | Backend = "asp",
     options: Mapping[str, object] | None = None,
     time_limit: float | None = None,
@@ -44,14 +42,16 @@ def control(
     """Find all subset-minimal sets of forced values that reach the goals in every model.
 
     A node with no gate, no constraint and no intervention is unknown, and a goal must be decided.
+    In a time course, forced values hold throughout, and the goals are for the last time.
     After a time limit or Ctrl-C the result holds the smallest strategies, and is not `complete`.
 
     Args:
-        networks: A Family, a networks.csv, a frame like it, or a folder that `learn` wrote.
+        networks: A Result, a Family, a networks.csv, a frame like it, or `learn`'s folder.
         scenarios: A scenarios.csv, a frame like it, or `Scenario` objects.
         size: The most nodes that a strategy may force. 0 sets no limit.
         allow_constraints: Constraint nodes may be forced too, which overrides their constraints.
         allow_goals: Goal nodes may be forced too.
+        bypassed: The nodes that compression bypassed may be forced too, where they are known.
         time_limit: Seconds, counted from when the files have been read.
         progress: Called a few times a second with the number of strategies found.
 
@@ -62,15 +62,19 @@ def control(
     size = whole_number("size", size, 0)
     solver = get_backend(backend, options)
     opened = perf_counter()
-    family, cases = read_control_inputs(networks, scenarios)
+    inputs = prepare(networks, scenarios, bypassed)
+    family, cases = inputs.family, inputs.scenarios
     found: list[tuple[Fact, ...]] = []
     run = start_run(time_limit, threads, seed, (lambda: progress(len(found))) if progress else None)
     started = perf_counter()
     spared = {node for case in cases for node in case.constraints if not allow_constraints}
     spared |= {node for case in cases for node in case.goals if not allow_goals}
-    stopped = None
+    stopped, undriven = None, []
     try:
-        for strategy in _minimal(family, cases, spared, size, solver, run):
+        selections = list(distinct(inputs.circuits, family.selections(), cases, run.check))
+        everyone = Ensemble(inputs.circuits, selections, cases)
+        undriven = [goal for goal in everyone.undriven_goals() if goal in spared]
+        for strategy in _minimal(inputs, everyone, selections, spared, size, solver, run):
             found.append(strategy)
     except (Stopped, KeyboardInterrupt) as stop:
         stopped = reason_of(stop)
@@ -78,18 +82,20 @@ def control(
     return Strategies(
         tuple(map(dict, sorted(found, key=lambda strategy: (len(strategy), strategy)))),
         stopped,
-        cases,
+        inputs.given,
         family.total,
         family.complete,
         family.fingerprint,
-        tuple(_notices(family)),
+        inputs.notices,
         {
             "size": size,
             "allow_constraints": allow_constraints,
             "allow_goals": allow_goals,
+            "bypassed": bypassed,
             "backend": solver.name,
         },
         seconds,
+        tuple(undriven),
     )
 
 
@@ -97,11 +103,11 @@ def check_strategy(
     networks: FamilySource, scenarios: ScenarioSource, strategy: Strategy
 ) -> StrategyCheck:
     """Say whether a strategy works in every model, and whether it is minimal. No solver is used."""
-    family, cases = read_control_inputs(networks, scenarios)
-    forced = facts(signed(strategy))
-    _refuse_unknown(family, strategy)
-    positions = distinct(family.candidates, family.selections(), cases, keep_going)
-    ensemble = Ensemble(family.candidates, list(positions), cases)
+    inputs = prepare(networks, scenarios, bypassed=True)
+    forced, cases = facts(signed(strategy)), inputs.scenarios
+    refuse_unknown(strategy, inputs.nodes)
+    positions = distinct(inputs.circuits, inputs.family.selections(), cases, keep_going)
+    ensemble = Ensemble(inputs.circuits, list(positions), cases)
     for number, scenario in enumerate(cases):
         if failing := ensemble.failures(scenario, forced):
             return StrategyCheck((list(positions.values())[next(members(failing))], number), None)
@@ -109,91 +115,60 @@ def check_strategy(
     return StrategyCheck(None, None if smaller is None else dict(smaller))
 
 
+def read_control_inputs(
+    networks: FamilySource, scenarios: ScenarioSource
+) -> tuple[Family, tuple[Scenario, ...]]:
+    """The family and the scenarios, if they belong together."""
+    inputs = prepare(networks, scenarios, bypassed=True)
+    return inputs.family, inputs.scenarios
+
+
 def _minimal(
-    family: Family,
-    scenarios: Sequence[Scenario],
+    inputs: ControlInputs,
+    everyone: Ensemble,
+    selections: Sequence[int],
     spared: Collection[str],
     size: int,
     backend: Backend,
     run: Run,
 ) -> Iterator[tuple[Fact, ...]]:
-    """The strategies by increasing size.
+    """The strategies by increasing size, by counterexample-guided abstraction refinement (CEGAR).
 
-    The solver sees only the models that have refuted one of its answers. Where a smallest answer
-    for those works in all models, and contains no earlier strategy, it is minimal for all too.
+    The solver sees only the counterexamples: the models and scenarios in which one of its answers
+    has failed. If a smallest answer for those works in all models, and contains no earlier
+    strategy, then it is minimal for all models too.
     """
-    candidates = family.candidates
-    selections = list(distinct(candidates, family.selections(), scenarios, run.check))
-    everyone = Ensemble(candidates, selections, scenarios)
-    lowering = Lowering(
-        (f for f in upstream(everyone.gates, scenarios) if f[0] not in spared), size
-    )
-    required: set[tuple[int, int]] = set()
+    circuits, scenarios = inputs.circuits, inputs.scenarios
+    helpful = {(real_node(name), sign) for name, sign in upstream(everyone.having, scenarios)}
+    options = interchangeable((f for f in helpful if f[0] and f[0] not in spared), everyone)
+    program = StrategyProgram(options, size)
+    counterexamples: set[tuple[int, int]] = set()
     while True:
-        search = Search(backend, lowering.program(), run)
-        witnesses = Ensemble(candidates, sorted({model for model, _ in required}), scenarios)
-        for strategy in map(lowering.strategy, search.optima()):
-            refuting = [
+        search = Search(backend, program.build(), run)
+        seen = Ensemble(circuits, sorted({model for model, _ in counterexamples}), scenarios)
+        for strategy in map(program.strategy, search.optima()):
+            failures = [
                 (selections[next(members(failing))], number)
                 for number, scenario in enumerate(scenarios)
                 if (failing := everyone.failures(scenario, strategy))
             ]
-            if not required.isdisjoint(refuting):
+            if not counterexamples.isdisjoint(failures):
                 raise CheckError(f"backend {backend.name}: {dict(strategy)} fails when simulated")
-            for model, number in refuting:
-                required.add((model, number))
-                lowering.require([candidates[at] for at in members(model)], scenarios[number])
-            if refuting:
+            for model, number in failures:
+                counterexamples.add((model, number))
+                gates = dict.fromkeys(gate for at in members(model) for gate in circuits[at])
+                program.require(list(gates), scenarios[number])
+            if failures:
                 break
-            if witnesses.smaller(strategy) is not None:
+            if seen.smaller(strategy) is not None:
                 raise CheckError(
                     f"backend {backend.name} is wrong: {dict(strategy)} is not minimal"
                 )
-            yield strategy
+            for same in product(*(options[fact] for fact in strategy)):
+                run.check()
+                yield tuple(sorted(same))
             if not strategy:
                 return
-            lowering.exclude(strategy)
+            program.exclude(strategy)
         if search.best is None:
             return
-
-
-def read_control_inputs(
-    networks: FamilySource, source: ScenarioSource
-) -> tuple[Family, tuple[Scenario, ...]]:
-    """The family and the scenarios, if they belong together."""
-    scenarios = read_scenarios(source)
-    # A learned family keeps its own setup: under another, all its models would be listed at once.
-    learned = isinstance(networks, Family)
-    if isinstance(networks, str | PathLike):
-        path = Path(networks).expanduser()
-        learned = path.suffix == ".json" or (path / "result.json").exists()
-    family = read_family(networks, None if learned else Setup((), (), ()))
-    if not family:
-        raise InputError("there are no models to control")
-    if family.total > MAX_MODELS:
-        raise InputError(
-            f"the family has {family.total:,} models, past the limit of {MAX_MODELS:,}. Learn it"
-            " with --connected or a smaller tolerance"
-        )
-    named = {node for case in scenarios for node, _ in facts(case.constraints) + facts(case.goals)}
-    _refuse_unknown(family, named)
-    return family, scenarios
-
-
-def _refuse_unknown(family: Family, nodes: Collection[str]) -> None:
-    known = nodes_of(family.candidates)
-    known.update(family.setup.cues, family.setup.readouts)
-    if unknown := set(nodes) - known:
-        node = min(unknown)
-        raise InputError(
-            f"the models have no node {node}{nearest(node, known)}. If compression removed it,"
-            " learn with --compress none"
-        )
-
-
-def _notices(family: Family) -> Iterator[str]:
-    if any(bucket.weight > 1 for bucket in family.buckets):
-        yield (
-            "these are behaviors, and models of one behavior can differ under an intervention:"
-            " give networks.csv for strategies that work in every model"
-        )

@@ -1,4 +1,4 @@
-"""Three-valued simulation of many models at once, on ints with one bit for each model.
+"""Simulation in Kleene's three-valued logic, on ints with one bit for each of many models.
 
 A *fact* is a node with a sign: known to be on, or known to be off. A node with neither is unknown.
 """
@@ -6,12 +6,14 @@ A *fact* is a node with a sign: known to be on, or known to be off. A node with 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
+from typing import NamedTuple
 
 from logicfit.formats.scenarios import Scenario
 from logicfit.values.bits import pack
 from logicfit.values.graphs import strong_components
 from logicfit.values.model import Gate
+from logicfit.workflows.control.circuits import Circuit, real_node
 
 Fact = tuple[str, int]
 _BATCH = 1 << 14
@@ -47,7 +49,7 @@ def stages(gates: Sequence[Gate]) -> list[tuple[list[str], bool]]:
 
 
 def distinct(
-    candidates: Sequence[Gate],
+    circuits: Sequence[Circuit],
     selections: Iterable[int],
     scenarios: Sequence[Scenario],
     check: Callable[[], None],
@@ -56,8 +58,8 @@ def distinct(
 
     Each comes with the position of the first model that it stands for.
     """
-    nodes = {node for node, _ in upstream(candidates, scenarios)}
-    relevant = pack([gate.target in nodes for gate in candidates])
+    nodes = {node for node, _ in upstream(chain.from_iterable(circuits), scenarios)}
+    relevant = pack([any(gate.target in nodes for gate in circuit) for circuit in circuits])
     first: dict[int, int] = {}
     numbered = enumerate(selections)
     while batch := list(islice(numbered, _BATCH)):
@@ -67,26 +69,43 @@ def distinct(
     return first
 
 
+class _Use(NamedTuple):
+    """A gate, with the models that have it and those that lack it."""
+
+    gate: Gate
+    having: int
+    lacking: int
+
+
 class Ensemble:
-    """Models side by side. Model i is bit i of every int here."""
+    """Models side by side. Model i is bit i of every int here.
+
+    Attributes:
+        all: All the models.
+        having: For each gate that some model has, those models.
+    """
 
     def __init__(
-        self, candidates: Sequence[Gate], selections: Sequence[int], scenarios: Sequence[Scenario]
+        self, circuits: Sequence[Circuit], selections: Sequence[int], scenarios: Sequence[Scenario]
     ) -> None:
         self.scenarios = scenarios
-        self._all = (1 << len(selections)) - 1
-        having = _transposed(selections, len(candidates))
-        self.gates = [gate for gate, models in zip(candidates, having, strict=True) if models]
-        self._rules: dict[str, list[tuple[Gate, int, int]]] = {}
+        self.all = (1 << len(selections)) - 1
+        self.having: dict[Gate, int] = {}
+        for circuit, models in zip(circuits, _transposed(selections, len(circuits)), strict=True):
+            for gate in circuit if models else ():
+                self.having[gate] = self.having.get(gate, 0) | models
+        self._rules: dict[str, list[_Use]] = {}
         self._driven: dict[str, int] = {}
-        for gate, models in zip(candidates, having, strict=True):
-            if models:
-                self._rules.setdefault(gate.target, []).append((gate, models, self._all ^ models))
-                self._driven[gate.target] = self._driven.get(gate.target, 0) | models
-        useful = upstream(self.gates, scenarios)
+        self._copies: dict[str, set[str]] = {}
+        for gate, models in self.having.items():
+            self._rules.setdefault(gate.target, []).append(_Use(gate, models, self.all ^ models))
+            self._driven[gate.target] = self._driven.get(gate.target, 0) | models
+            for name in gate.target, *dict(gate.inputs):
+                self._copies.setdefault(node := real_node(name), {node}).add(name)
+        useful = upstream(self.having, scenarios)
         self._stages = [
             ([(n, s) for n in nodes if n in self._rules for s in (1, -1) if (n, s) in useful], loop)
-            for nodes, loop in stages(self.gates)
+            for nodes, loop in stages(list(self.having))
         ]
 
     def failures(
@@ -97,20 +116,33 @@ class Ensemble:
         An `optional` fact holds but overrides nothing, so it does all that forcing it could do
         and all that leaving it out could do.
         """
-        held = dict(facts(scenario.constraints)) | dict(forced)
-        known = dict.fromkeys([*held.items(), *optional], self._all)
+        held = dict(self._at_every_time([*facts(scenario.constraints), *forced]))
+        known = dict.fromkeys([*held.items(), *self._at_every_time(optional)], self.all)
         for stage, loop in self._stages:
             changed = True
             while changed:
                 changed = False
                 for fact in stage:
-                    if fact[0] not in held and (before := known.get(fact, 0)) != self._all:
+                    if fact[0] not in held and (before := known.get(fact, 0)) != self.all:
                         known[fact] = models = self._derived(fact, known)
                         changed |= loop and models != before
-        reached = self._all
+        reached = self.all
         for goal in facts(scenario.goals):
             reached &= known.get(goal, 0)
-        return self._all ^ reached
+        return self.all ^ reached
+
+    def undriven_goals(self) -> list[str]:
+        """The goals that some model has no rule for, in a scenario that does not constrain them."""
+        goals = {
+            node
+            for scenario in self.scenarios
+            for node, _ in facts(scenario.goals)
+            if not scenario.constraints.get(node)
+        }
+        return sorted(node for node in goals if self._driven.get(node, 0) != self.all)
+
+    def _at_every_time(self, values: Iterable[Fact]) -> list[Fact]:
+        return [(name, sign) for node, sign in values for name in self._copies.get(node, (node,))]
 
     def _derived(self, fact: Fact, known: Mapping[Fact, int]) -> int:
         node, sign = fact

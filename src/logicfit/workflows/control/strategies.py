@@ -23,6 +23,8 @@ class Strategies:
         family_complete: `Family.complete` of those models.
         fingerprint: `Family.fingerprint` of those models.
         settings: The size limit, what may be intervened on, and the backend.
+        undriven: The goals that some model has no rule for, and that may not be forced. They stay
+            unknown, so there is no strategy.
     """
 
     strategies: tuple[Strategy, ...]
@@ -34,6 +36,7 @@ class Strategies:
     notices: tuple[str, ...]
     settings: Mapping[str, Any]
     seconds: Mapping[str, float]
+    undriven: tuple[str, ...] = ()
 
     @property
     def complete(self) -> bool:
@@ -45,6 +48,19 @@ class Strategies:
         counts = Counter(fact for strategy in self.strategies for fact in strategy.items())
         ranked = sorted(counts, key=lambda fact: (-counts[fact], fact))
         return {fact: counts[fact] / len(self.strategies) for fact in ranked}
+
+    @property
+    def nodes(self) -> list[str]:
+        """The nodes that some strategy forces."""
+        return sorted({node for strategy in self.strategies for node in strategy})
+
+    def to_frame(self) -> Any:
+        """A pandas frame with a row for each strategy: for each node 1 (on), -1 (off) or 0."""
+        import pandas
+
+        nodes = self.nodes
+        rows = [[strategy.get(node, 0) for node in nodes] for strategy in self.strategies]
+        return pandas.DataFrame(rows, columns=nodes)
 
     def summary(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -60,6 +76,7 @@ class Strategies:
             "goals": [dict(scenario.goals) for scenario in self.scenarios],
             **self.settings,
             "seconds": dict(self.seconds),
+            "undriven": list(self.undriven),
             "notices": list(self.notices),
             "interventions": list(map(dict, self.strategies)),
         }

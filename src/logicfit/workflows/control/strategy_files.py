@@ -10,7 +10,7 @@ from typing import TextIO
 from logicfit.formats.caspo import Columns
 from logicfit.formats.common.cells import as_text
 from logicfit.formats.common.reading import FilePath
-from logicfit.formats.common.writing import atomic
+from logicfit.formats.common.writing import atomic, writing
 from logicfit.workflows.control.strategies import Strategies
 
 FILES = ("strategies.csv", "stats-strategies.csv", "strategies.json")
@@ -19,7 +19,12 @@ FILES = ("strategies.csv", "stats-strategies.csv", "strategies.json")
 def save_strategies(found: Strategies, folder: FilePath) -> list[Path]:
     """Write caspo's two files, and the summary that says whether they are complete."""
     paths = [Path(folder, name) for name in FILES]
-    with atomic(paths[0]) as table, atomic(paths[1]) as statistics, atomic(paths[2]) as summary:
+    with (
+        writing(folder, FILES, found.fingerprint),
+        atomic(paths[0]) as table,
+        atomic(paths[1]) as statistics,
+        atomic(paths[2]) as summary,
+    ):
         write_strategies(found, table)
         write_statistics(found, statistics)
         print(json.dumps(found.summary()), file=summary)
@@ -29,9 +34,7 @@ def save_strategies(found: Strategies, folder: FilePath) -> list[Path]:
 def write_strategies(found: Strategies, file: TextIO) -> None:
     """One row for each strategy: 1 where it forces a node on, -1 off, and 0 where it does not."""
     # A table needs columns even where nothing is forced, so the goals stand in.
-    nodes = sorted({node for strategy in found.strategies for node in strategy}) or sorted(
-        {node for scenario in found.scenarios for node in scenario.goals}
-    )
+    nodes = found.nodes or sorted({node for one in found.scenarios for node in one.goals})
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(f"TR:{node}" for node in nodes)
     writer.writerows([strategy.get(node, 0) for node in nodes] for strategy in found.strategies)

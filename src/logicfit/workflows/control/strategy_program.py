@@ -7,13 +7,14 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from logicfit.compiling.program import Builder, Program, Solution, Sum
 from logicfit.formats.scenarios import Scenario
 from logicfit.values.model import Gate
+from logicfit.workflows.control.circuits import real_node
 from logicfit.workflows.control.ensemble import Fact, facts, stages, upstream
 
 
-class Lowering:
-    """One variable for each value that can be forced, and circuits that derive the goals from them.
+class StrategyProgram:
+    """One variable for each value that can be forced, and formulas that derive the goals from them.
 
-    Equal parts of circuits are built once, so a model adds only what sets it apart.
+    Equal parts of formulas are built once, so a model adds only what sets it apart.
     """
 
     def __init__(self, options: Iterable[Fact], size: int) -> None:
@@ -32,15 +33,15 @@ class Lowering:
     def require(self, gates: Sequence[Gate], scenario: Scenario) -> None:
         """Ask that a model reach the goals of a scenario."""
         held = dict(facts(scenario.constraints))
-        gates = [gate for gate in gates if gate.target not in held]
+        gates = [gate for gate in gates if real_node(gate.target) not in held]
         useful = upstream(gates, [scenario])
         rules: dict[str, list[Gate]] = {}
         for gate in gates:
             rules.setdefault(gate.target, []).append(gate)
-        known = {
-            fact: self._unless_forced(fact, self._true if fact in held.items() else -self._true)
-            for fact in sorted(useful)
-        }
+        known: dict[Fact, int] = {}
+        for name, sign in sorted(useful):
+            given = self._true if held.get(real_node(name)) == sign else -self._true
+            known[name, sign] = self._unless_forced((name, sign), given)
         for nodes, _ in stages(gates):
             # Around a cycle, each pass that decides anything decides one more node for good.
             for node in nodes * len(nodes):
@@ -54,7 +55,7 @@ class Lowering:
         """Rule out a strategy and all that contain it."""
         self._builder.clauses.append(tuple(-self._forces[fact] for fact in strategy))
 
-    def program(self) -> Program:
+    def build(self) -> Program:
         return self._builder.build([self._size], self._forces.values())
 
     def strategy(self, solution: Solution) -> tuple[Fact, ...]:
@@ -66,7 +67,7 @@ class Lowering:
         return -sign * self._and(-term for term in terms)
 
     def _unless_forced(self, fact: Fact, derived: int) -> int:
-        node, sign = fact
+        node, sign = real_node(fact[0]), fact[1]
         same, opposite = (self._forces.get((node, s), -self._true) for s in (sign, -sign))
         return -self._and([-same, -self._and([-opposite, derived])])
 
