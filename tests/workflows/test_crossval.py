@@ -2,13 +2,17 @@ import csv
 from collections import Counter
 from dataclasses import replace
 from decimal import Decimal
+from itertools import product
 from random import Random
 from statistics import fmean
 
 import pytest
+from families import every_condition, family_of, readouts_by_step, truth_table
 
 from logicfit import Dataset, InputError, Setup, crossval, learn
+from logicfit.values.treatments import Treatment
 from logicfit.workflows.crossval import crossval as crossvalidation
+from logicfit.workflows.crossval import runner
 from logicfit.workflows.crossval.resampling import UNITS, observations, resample, split
 from logicfit_compare import generate
 
@@ -23,14 +27,16 @@ def noisy():
     return instance.network, replace(data, conditions=conditions, values=data.values + again)
 
 
-@pytest.mark.parametrize("by", UNITS)
+@pytest.mark.parametrize("by", ["experiment", "readout", "point"])
 def test_each_value_is_held_out_once_and_never_apart_from_its_replicates(noisy, by):
     data, everything = noisy[1], Counter(observations(noisy[1]))
     parts = split(data, by, 3, seed=0)
     assert sum((Counter(observations(held)) for _, held in parts), Counter()) == everything
     for training, held in parts:
         assert Counter(observations(training)) + Counter(observations(held)) == everything
-        seen, unseen = ({UNITS[by](c, r) for c, r, _ in observations(d)} for d in (training, held))
+        seen, unseen = (
+            {UNITS[by](point) for point, _ in observations(d)} for d in (training, held)
+        )
         assert unseen and seen.isdisjoint(unseen)
 
 
@@ -49,25 +55,41 @@ def test_a_bootstrap_sample_draws_whole_experiments(noisy):
     assert sum(drawn[condition] // rows[condition] for condition in drawn) == len(rows) > len(drawn)
 
 
-@pytest.mark.parametrize("by", UNITS)
-def test_held_out_error_is_that_of_the_mean_over_the_listed_models(noisy, by):
-    network, data = noisy
-    setup, squares, constant = data.setup, [], []
+def assert_scored_as_the_listed_models_predict(network, data, by, **settings):
+    squares, constant = [], []
     for training, held in split(data, by, 3, seed=5):
-        models = list(learn(network, training, fit=0.2, size=1).family)
-        mean = fmean(value for *_, value in observations(training))
-        for condition, readout, value in observations(held):
-            stimuli = dict(zip(setup.stimuli, condition, strict=False))
-            inhibitors = dict(zip(setup.inhibitors, condition[len(stimuli) :], strict=True))
-            states = (
-                m.simulate(stimuli, inhibitors).get(setup.readouts[readout], 0) for m in models
-            )
+        models = list(learn(network, training, **settings).family)
+        mean = fmean(value for _, value in observations(training))
+        for (condition, step, readout), value in observations(held):
+            states = (readouts_by_step(m, data.setup, condition)[step][readout] for m in models)
             squares.append((float(value) - fmean(states)) ** 2)
             constant.append((float(value) - mean) ** 2)
-    found = crossval(network, data, by=by, folds=3, seed=5, fit=0.2, size=1, jobs=1)
+    found = crossval(network, data, by=by, folds=3, seed=5, jobs=1, **settings)
     assert found.complete and found.best.models > 1
     assert found.best.mse == pytest.approx(fmean(squares))
     assert found.constant_mse == pytest.approx(fmean(constant))
+
+
+@pytest.mark.parametrize("by", ["experiment", "readout", "point"])
+def test_held_out_error_is_that_of_the_mean_over_the_listed_models(noisy, by):
+    assert_scored_as_the_listed_models_predict(*noisy, by, fit=0.2, size=1)
+
+
+@pytest.mark.parametrize("by", ["experiment", "time", "point"])
+def test_so_it_is_in_a_time_course_with_treatments(by):
+    treatments = Treatment("mutant", activates=("x",)), Treatment("drug", inhibits=("y",))
+    setup = Setup(
+        ("a",), (), ("x", "y"), treatments=treatments, times=tuple(map(Decimal, (1, 2, 3)))
+    )
+    (truth,), random = family_of(setup, ["x<-a+!y[-1]", "y<-x"]), Random(0)
+    conditions, steps = zip(*product(every_condition(setup), range(3)), strict=True)
+    values = tuple(
+        tuple(Decimal(4 * on + random.randrange(7)) / 10 for on in row)
+        for row in truth_table(truth, setup)
+    )
+    network = [("a", 1, "x"), ("x", 1, "y"), ("y", -1, "x"), ("a", 1, "y")]
+    data = Dataset(setup, conditions, values, steps=steps)
+    assert_scored_as_the_listed_models_predict(network, data, by, fit=0.5, size=2)
 
 
 AND = [("a", 1, "x"), ("b", 1, "x"), ("c", 1, "x"), ("d", 1, "x")]
@@ -85,6 +107,39 @@ def test_the_length_that_the_truth_needs_predicts_best_and_is_bootstrapped():
     assert [one.in_some for _, one in others] == [0] * 9
 
 
+def test_a_penalty_is_chosen_and_demands_hold_in_every_fold():
+    found = crossval(AND, BOTH, penalty=[5, 0.1], folds=16, jobs=1)
+    assert found.summary()["best"]["penalty"] == 0.1 and found.best.mse == 0
+    assert found.to_frame()["beats_constant"].tolist() == [False, True]
+    assert crossval(AND, BOTH, forbid=["a->x"], folds=16, jobs=1).best.mse > 0
+
+
+def test_the_best_setting_is_not_praised_where_a_constant_does_better(cli, tmp_path):
+    (network := tmp_path / "pkn.sif").write_text("a 1 x\nb 1 x\n")
+    (data := tmp_path / "data.csv").write_text("TR:a,TR:b,DV:x\n0,0,.5\n0,1,.6\n1,0,.4\n1,1,.5\n")
+    words = "crossval", network, data, "--length", "1,2", "--jobs", 1
+    ran = cli(*words)
+    assert "no better than a constant does" in ran.out and "  best" not in ran.out
+    assert cli(*words, "--json").json["beats_constant"] is False
+
+
+@pytest.mark.parametrize(("learned", "folds", "samples"), [(3, [2, 1], 0), (11, [4, 4], 2)])
+def test_an_interrupt_keeps_and_saves_what_was_finished(learned, folds, samples, tmp_path):
+    def interrupt(done, total):
+        if done == learned:
+            raise KeyboardInterrupt
+
+    keywords = {"length": [1, 2], "folds": 4, "bootstrap": 5, "jobs": 1}
+    whole = crossval(AND, BOTH, **keywords)
+    found = crossval(AND, BOTH, **keywords, out=tmp_path, progress=interrupt)
+    assert (found.stopped, found.complete) == ("interrupt", False)
+    for trial, finished, number in zip(found.trials, whole.trials, folds, strict=True):
+        assert trial.folds == finished.folds[:number]
+    saved = csv.DictReader((tmp_path / "crossval.csv").read_text().splitlines())
+    assert [int(row["finished_folds"]) for row in saved] == folds
+    assert (found.bootstrap.samples if found.bootstrap else 0) == samples
+
+
 def test_a_gate_that_rests_on_one_experiment_has_the_chance_that_it_is_drawn():
     data = replace(BOTH, values=tuple((Decimal(all(c)),) for c in ALL))
     support = crossval(AND, data, folds=2, bootstrap=60, jobs=1).bootstrap.support
@@ -98,7 +153,7 @@ def test_the_answer_is_the_same_wherever_the_families_are_learned(noisy, monkeyp
     alone = crossval(*noisy, **keywords, jobs=1)
     assert crossval(*noisy, **keywords, jobs=2) == alone
     # So short that the first family is begun here, given up, and handed to the workers.
-    monkeypatch.setattr(crossvalidation, "_ALONE", 0.002)
+    monkeypatch.setattr(runner, "_ALONE", 0.002)
     assert crossval(*noisy, **keywords) == alone
 
 
@@ -108,6 +163,8 @@ def test_the_answer_is_the_same_wherever_the_families_are_learned(noisy, monkeyp
         ({"folds": 17}, "17 folds need as many experiments, and the data has 16"),
         ({"by": "readout"}, "2 folds need as many readouts"),
         ({"folds": 1}, "folds must be"),
+        ({"by": "time"}, "needs a time course"),
+        ({"require": ["a->x"], "max_size": 0}, "no model meets"),
         ({"by": "row"}, "by must be"),
         ({"fit": []}, "at least one value"),
         ({"length": [1, -1]}, "length must be"),

@@ -6,7 +6,6 @@ import argparse
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from logicfit.cli import settings
 from logicfit.cli.inputs import add_input_arguments, input_keywords
@@ -14,8 +13,10 @@ from logicfit.cli.output import add_json_option, announce_written, exit_status, 
 from logicfit.cli.progress import progress_line
 from logicfit.cli.workers import add_worker_options
 from logicfit.problem.settings import Settings
+from logicfit.values.shares import percent
+from logicfit.workflows.crossval.bootstrap import Bootstrap
 from logicfit.workflows.crossval.crossval import FILES, crossval
-from logicfit.workflows.crossval.outcome import Bootstrap, CrossValidation
+from logicfit.workflows.crossval.outcome import CrossValidation, Trial
 from logicfit.workflows.crossval.resampling import FOLDS, UNITS
 
 _LISTS = {
@@ -23,11 +24,13 @@ _LISTS = {
     "fit": "more error, as a share of the optimum's",
     "fit_abs": "more error, in its own units",
     "size": "more size",
+    "penalty": "the squared error that each input must save",
+    "delay": "in a time course, the most times that an input may lag by",
 }
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    # The shared --length takes one value, and gives way to the one below.
+    # The shared --length, --penalty and --delay take one value, and give way to those below.
     parser.conflict_handler = "resolve"
     add_input_arguments(parser)
     group = parser.add_argument_group("the validation")
@@ -47,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
             metavar="LIST",
             type=_numbers,
             action="extend",
-            help=f"{meaning} (default: 0)",
+            help=f"{meaning} (default: {getattr(Settings, name)})",
         )
     settings.add_backend_options(parser)
     settings.add_run_options(parser)
@@ -56,11 +59,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    lists: dict[str, Any] = {name: getattr(args, name) or 0 for name in _LISTS}
     with progress_line() as say:
         found = crossval(
             **input_keywords(args),
-            **settings.settings_keywords(args) | lists,
+            **settings.settings_keywords(args),
             **settings.backend_keywords(args),
             **settings.run_keywords(args),
             by=args.by,
@@ -71,14 +73,16 @@ def run(args: argparse.Namespace) -> int:
             out=args.out,
             progress=lambda done, total: say(f"{done:,} of {total:,} families learned"),
         )
-    notify(found.notices)
+    notify(found.notices if args.json else found.input_notices)
     show(args, found.summary(), "\n".join(_lines(found)))
-    if not found.complete:
+    if found.stopped:
+        notify(["incomplete: the work was interrupted, and these are the folds that were finished"])
+    elif not found.complete:
         notify(["incomplete: the time limit cut some families short, so their figures may be off"])
     if args.out:
         names = FILES if found.bootstrap_rows() else FILES[:1]
         announce_written(Path(args.out, name) for name in names)
-    return exit_status(None if found.complete else "time-limit")
+    return exit_status(found.stopped or (None if found.complete else "time-limit"))
 
 
 def _numbers(text: str) -> list[int | str]:
@@ -89,34 +93,46 @@ def _numbers(text: str) -> list[int | str]:
 
 
 def _lines(found: CrossValidation) -> Iterator[str]:
-    best = found.best
     yield f"Mean squared error in {found.folds} folds by {found.by}, with its standard error:\n"
     width = max(24, *(len(_flags(trial.settings)) for trial in found.trials))
     yield f"  {'':<{width}}  {'held out':<17}  training  {'models':>10}"
     for trial in found.trials:
-        mark = "best" if trial is best and found.trials[1:] else ""
+        spread = "" if trial.standard_error is None else f"+/- {trial.standard_error:.4f}"
         yield (
-            f"  {_flags(trial.settings):<{width}}  {trial.mse:.4f} +/- {trial.standard_error:.4f}"
-            f"  {trial.training_mse:8.4f}  {trial.models:>10,}"
-            f"  {mark if trial.complete else 'INCOMPLETE'}"
+            f"  {_flags(trial.settings):<{width}}  {trial.mse:.4f} {spread:<10}"
+            f"  {trial.training_mse:8.4f}  {trial.models:>10,}  {_remark(trial, found)}"
         ).rstrip()
     yield f"  {'a constant':<{width}}  {found.constant_mse:.4f}"
     yield f"  {'a constant per readout':<{width}}  {found.readout_mse:.4f}"
+    if found.warning:
+        yield f"\nWarning: {found.warning}."
     if found.bootstrap:
         yield from _support(found.bootstrap)
+
+
+def _remark(trial: Trial, found: CrossValidation) -> str:
+    if len(trial.folds) < trial.planned:
+        return f"INCOMPLETE: {len(trial.folds)} of {trial.planned} folds"
+    if not trial.complete:
+        return "INCOMPLETE"
+    if not trial.beats_constant:
+        return "no better than a constant"
+    return "best" if trial is found.best and found.trials[1:] else ""
 
 
 def _support(bootstrap: Bootstrap) -> Iterator[str]:
     state = "" if bootstrap.complete else ", INCOMPLETE"
     yield (
         f"\nBootstrap, {bootstrap.samples:,} samples, {_flags(bootstrap.settings)}{state}."
-        " Gates that reach 10% in either column:\n\n  confidence  whole data  gate"
+        " Shares of the lean models, for the gates that reach 10% in either column:"
+        "\n\n  confidence  whole data  gate"
     )
     for gate, one in bootstrap.support.items():
-        if max(one.confidence, one.frequency) >= 0.1:
-            yield f"  {one.confidence:10.0%}  {one.frequency:10.0%}  {gate}"
+        if max(one.lean_confidence, one.lean_frequency) >= 0.1:
+            yield f"  {percent(one.lean_confidence):>10}  {percent(one.lean_frequency):>10}  {gate}"
 
 
 def _flags(chosen: Settings) -> str:
-    values = {name.replace("_", "-"): getattr(chosen, name) for name in _LISTS}
-    return " ".join(f"--{name} {v}" for name, v in values.items() if v) or "optimal models"
+    changed = (name for name in _LISTS if getattr(chosen, name) != getattr(Settings, name))
+    words = (f"--{name.replace('_', '-')} {getattr(chosen, name)}" for name in changed)
+    return " ".join(words) or "optimal models"

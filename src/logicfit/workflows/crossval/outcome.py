@@ -1,77 +1,46 @@
-"""What cross-validation and the bootstrap find."""
+"""What cross-validation finds."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from math import fsum, sqrt
-from statistics import fmean, median_low, stdev
-from typing import Any, NamedTuple
+from math import sqrt
+from statistics import median_low, stdev
+from typing import Any
 
 from logicfit.problem.settings import Settings
-from logicfit.values.dataset import Dataset
 from logicfit.values.labels import label
-from logicfit.values.model import Gate
-from logicfit.workflows.crossval.resampling import observations
+from logicfit.workflows.crossval.bootstrap import Bootstrap
+from logicfit.workflows.crossval.losses import Loss, pooled
 
-Means = Mapping[str, Sequence[float]]
-"""For each readout, the prediction for each row of some data."""
-
-
-class Loss(NamedTuple):
-    """The squared errors of some predictions, on the values as written."""
-
-    squares: float
-    observations: int
-
-    @property
-    def mse(self) -> float:
-        return self.squares / self.observations
-
-
-def loss(dataset: Dataset, predicted: Means) -> Loss:
-    squares = [
-        (float(value) - mean) ** 2
-        for name, column in zip(
-            dataset.setup.readouts, zip(*dataset.values, strict=True), strict=True
-        )
-        for value, mean in zip(column, predicted[name], strict=True)
-        if value is not None
-    ]
-    return Loss(fsum(squares), len(squares))
-
-
-def pooled(losses: Sequence[Loss]) -> float:
-    """The mean squared error over all the observations of several losses."""
-    return fsum(one.squares for one in losses) / sum(one.observations for one in losses)
-
-
-def constant_losses(training: Dataset, held: Dataset) -> tuple[Loss, Loss]:
-    """The held-out loss of the training values' mean, and that of each readout's own mean."""
-    seen: dict[str, list[float]] = {name: [] for name in training.setup.readouts}
-    for _, readout, value in observations(training):
-        seen[training.setup.readouts[readout]].append(float(value))
-    overall, rows = fmean(v for values in seen.values() for v in values), len(held.values)
-    own = {name: [fmean(values or [overall])] * rows for name, values in seen.items()}
-    return loss(held, dict.fromkeys(seen, [overall] * rows)), loss(held, own)
+VARIED = ("length", "fit", "fit_abs", "size", "penalty", "delay")
+"""The settings that may be given as lists."""
 
 
 @dataclass(frozen=True)
 class Fold:
-    """The family learned without one fold. It is not `complete` if the time limit cut it short."""
+    """The family learned without one fold. It is not `complete` if the time limit cut it short.
+
+    Attributes:
+        constant: The held-out loss of the mean of all training values.
+        readout_constant: The held-out loss of each readout's own training mean.
+    """
 
     held_out: Loss
     training: Loss
     models: int
     complete: bool
+    constant: Loss
+    readout_constant: Loss
 
 
 @dataclass(frozen=True)
 class Trial:
-    """One choice of settings, on every fold."""
+    """One choice of settings, on the `folds` that were finished out of those `planned`."""
 
     settings: Settings
     folds: tuple[Fold, ...]
+    planned: int
 
     @property
     def mse(self) -> float:
@@ -79,13 +48,29 @@ class Trial:
         return pooled([fold.held_out for fold in self.folds])
 
     @property
-    def standard_error(self) -> float:
-        """That of the mean of the folds' errors."""
-        return stdev(fold.held_out.mse for fold in self.folds) / sqrt(len(self.folds))
+    def standard_error(self) -> float | None:
+        """That of the mean of the folds' errors. None if a stop left only one fold."""
+        errors = [fold.held_out.mse for fold in self.folds]
+        return stdev(errors) / sqrt(len(errors)) if errors[1:] else None
 
     @property
     def training_mse(self) -> float:
         return pooled([fold.training for fold in self.folds])
+
+    @property
+    def constant_mse(self) -> float:
+        """The error of the mean of all training values, on the same folds."""
+        return pooled([fold.constant for fold in self.folds])
+
+    @property
+    def readout_mse(self) -> float:
+        """The error of each readout's own training mean, on the same folds."""
+        return pooled([fold.readout_constant for fold in self.folds])
+
+    @property
+    def beats_constant(self) -> bool:
+        """Whether it predicts better than both of those."""
+        return self.mse < min(self.constant_mse, self.readout_mse)
 
     @property
     def models(self) -> int:
@@ -94,46 +79,8 @@ class Trial:
 
     @property
     def complete(self) -> bool:
-        return all(fold.complete for fold in self.folds)
-
-
-@dataclass(frozen=True)
-class Support:
-    """What the bootstrap says of one candidate.
-
-    Attributes:
-        frequency: The share of the models that have it, on the data as it is.
-        confidence: That share, averaged over the samples.
-        in_some: The share of the samples in which some model has it.
-        in_all: The share of the samples in which every model has it.
-    """
-
-    frequency: float
-    confidence: float
-    in_some: float
-    in_all: float
-
-
-@dataclass(frozen=True)
-class Bootstrap:
-    """The support of each candidate, the best supported first, under one choice of settings."""
-
-    settings: Settings
-    samples: int
-    complete: bool
-    support: Mapping[Gate, Support]
-
-
-def support(
-    whole: Mapping[Gate, float], samples: Sequence[Mapping[Gate, float]]
-) -> dict[Gate, Support]:
-    """From the frequencies on the whole data and on each sample, where a missing gate has 0."""
-    found = {}
-    for gate, frequency in whole.items():
-        shares = [sample.get(gate, 0) for sample in samples]
-        some, every = fmean(s > 0 for s in shares), fmean(s == 1 for s in shares)
-        found[gate] = Support(frequency, fmean(shares), some, every)
-    return dict(sorted(found.items(), key=lambda pair: -pair[1].confidence))
+        """Whether every fold was finished, and its family proved whole."""
+        return len(self.folds) == self.planned and all(fold.complete for fold in self.folds)
 
 
 @dataclass(frozen=True)
@@ -141,35 +88,63 @@ class CrossValidation:
     """Held-out errors for each choice of settings, beside those of predictors that know no logic.
 
     Attributes:
-        by: What the folds hold out: `experiment`, `readout` or `point`.
-        constant_mse: The held-out error of the mean of all training values.
-        readout_mse: The held-out error of each readout's own training mean.
+        by: What the folds hold out: `experiment`, `readout`, `time` or `point`.
         fingerprint: That of the inputs.
-        notices: What the user should know about the inputs.
+        input_notices: What the user should know about the inputs.
+        stopped: `interrupt` if Ctrl-C ended the work early, and otherwise None.
     """
 
     by: str
     seed: int
     trials: tuple[Trial, ...]
-    constant_mse: float
-    readout_mse: float
     fingerprint: str
-    notices: tuple[str, ...] = ()
+    input_notices: tuple[str, ...] = ()
     bootstrap: Bootstrap | None = None
+    stopped: str | None = None
 
     @property
     def folds(self) -> int:
-        return len(self.trials[0].folds)
+        return self.trials[0].planned
 
     @property
     def best(self) -> Trial:
-        """The first trial with the least held-out error. An incomplete one is the last resort."""
-        return min(self.trials, key=lambda trial: (not trial.complete, trial.mse))
+        """The first trial with the least held-out error. An incomplete one is the last resort.
+
+        It is only the best of those tried: see its `beats_constant`.
+        """
+        return min(self.trials, key=lambda one: (not one.complete, -len(one.folds), one.mse))
+
+    @property
+    def constant_mse(self) -> float:
+        """The held-out error of the mean of all training values."""
+        return self.best.constant_mse
+
+    @property
+    def readout_mse(self) -> float:
+        """The held-out error of each readout's own training mean."""
+        return self.best.readout_mse
 
     @property
     def complete(self) -> bool:
-        """Whether every family was proved whole."""
-        return all(part.complete for part in (*self.trials, self.bootstrap) if part)
+        """Whether every family was learned and proved whole."""
+        parts = (part for part in (*self.trials, self.bootstrap) if part)
+        return not self.stopped and all(part.complete for part in parts)
+
+    @property
+    def warning(self) -> str | None:
+        """A sentence that says so if even the best trial predicts no better than a constant."""
+        if (best := self.best).beats_constant:
+            return None
+        rival = "a constant" if best.constant_mse <= best.mse else "a constant per readout"
+        return (
+            f"the logic predicts held-out data no better than {rival} does, even with the best"
+            " settings tried. `logicfit diagnose` can show why"
+        )
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What the user should know: about the inputs, and any `warning`."""
+        return (*self.input_notices, *filter(None, [self.warning]))
 
     def trial_rows(self) -> list[dict[str, Any]]:
         """The rows of crossval.csv."""
@@ -180,13 +155,15 @@ class CrossValidation:
                 "mse": trial.mse,
                 "standard_error": trial.standard_error,
                 "training_mse": trial.training_mse,
-                "constant_mse": self.constant_mse,
-                "readout_mse": self.readout_mse,
+                "constant_mse": trial.constant_mse,
+                "readout_mse": trial.readout_mse,
                 "models": trial.models,
                 "best": trial is best,
+                "beats_constant": trial.beats_constant,
                 "complete": trial.complete,
                 "by": self.by,
                 "folds": self.folds,
+                "finished_folds": len(trial.folds),
                 "seed": self.seed,
                 "inputs": self.fingerprint,
             }
@@ -205,21 +182,37 @@ class CrossValidation:
         }
         return [{"mapping": label(g), **vars(one), **same} for g, one in found.support.items()]
 
+    def to_frame(self) -> Any:
+        """A pandas frame with the rows of crossval.csv."""
+        import pandas
+
+        return pandas.DataFrame(self.trial_rows())
+
+    def bootstrap_frame(self) -> Any:
+        """A pandas frame with the rows of bootstrap.csv. It is empty without a bootstrap."""
+        import pandas
+
+        return pandas.DataFrame(self.bootstrap_rows())
+
     def summary(self) -> dict[str, Any]:
         """The object that `--json` prints."""
         return {
             "by": self.by,
             "folds": self.folds,
             "complete": self.complete,
+            "stopped": self.stopped,
             "mse": self.best.mse,
             "constant_mse": self.constant_mse,
             "readout_mse": self.readout_mse,
+            "beats_constant": self.best.beats_constant,
             "best": _varied(self.best.settings),
+            "notices": list(self.notices),
             "trials": self.trial_rows(),
             "bootstrap": self.bootstrap_rows(),
         }
 
 
-def _varied(settings: Settings) -> dict[str, float]:
-    fits = {"fit": float(settings.fit), "fit_abs": float(settings.fit_abs)}
-    return {"length": settings.length, **fits, "size": settings.size}
+def _varied(settings: Settings) -> Mapping[str, float]:
+    """The settings that may vary, as JSON numbers."""
+    values = {name: getattr(settings, name) for name in VARIED}
+    return {name: v if isinstance(v, int) else float(v) for name, v in values.items()}

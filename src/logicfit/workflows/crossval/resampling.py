@@ -7,33 +7,49 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from random import Random
+from typing import NamedTuple
 
 from logicfit.arguments import whole_number
 from logicfit.errors import InputError
 from logicfit.values.dataset import Condition, Dataset
 
 FOLDS = 10
-UNITS: dict[str, Callable[[Condition, int], Hashable]] = {
-    "experiment": lambda condition, readout: condition,
-    "readout": lambda condition, readout: readout,
-    "point": lambda condition, readout: (condition, readout),
+
+
+class Point(NamedTuple):
+    """What an observation is of: a condition, the step of its time, and the number of a readout."""
+
+    condition: Condition
+    step: int
+    readout: int
+
+
+UNITS: dict[str, Callable[[Point], Hashable]] = {
+    "experiment": lambda point: point.condition,
+    "readout": lambda point: point.readout,
+    "time": lambda point: point.step,
+    "point": lambda point: point,
 }
+"""For each way to split the data, what the observations that stay together have in common."""
 
 
-def observations(dataset: Dataset) -> Iterator[tuple[Condition, int, Decimal]]:
-    """Each value that is not missing, with its condition and the number of its readout."""
-    for condition, values in zip(dataset.conditions, dataset.values, strict=True):
+def observations(dataset: Dataset) -> Iterator[tuple[Point, Decimal]]:
+    """Each value that is not missing."""
+    for condition, step, values in _rows(dataset):
         for readout, value in enumerate(values):
             if value is not None:
-                yield condition, readout, value
+                yield Point(condition, step, readout), value
 
 
 def units(dataset: Dataset, by: str) -> list[Hashable]:
-    """The experiments, readouts or points that have a value, whatever the order of the rows."""
+    """The experiments, readouts, times or points with a value, whatever the order of the rows."""
     if by not in UNITS:
         raise InputError(f"by must be one of {', '.join(UNITS)}, not {by!r}")
-    points = sorted({(condition, readout) for condition, readout, _ in observations(dataset)})
-    return list(dict.fromkeys(UNITS[by](*point) for point in points))
+    if by == "time" and dataset.setup.steps == 1:
+        raise InputError("leaving out a time needs a time course: give several times, or `all`")
+    return list(
+        dict.fromkeys(map(UNITS[by], sorted({point for point, _ in observations(dataset)})))
+    )
 
 
 def split(dataset: Dataset, by: str, folds: int | None, seed: int) -> list[tuple[Dataset, Dataset]]:
@@ -53,12 +69,16 @@ def resample(dataset: Dataset, random: Random) -> Dataset:
     return _repeat(dataset, "experiment", Counter(random.choices(found, k=len(found))))
 
 
-def _repeat(dataset: Dataset, by: str, times: Mapping[Hashable, int]) -> Dataset:
-    """The data with each unit's values this many times."""
-    unit, conditions, rows = UNITS[by], [], []
-    for condition, values in zip(dataset.conditions, dataset.values, strict=True):
-        copies = [times.get(unit(condition, readout), 0) for readout in range(len(values))]
+def _repeat(dataset: Dataset, by: str, repeats: Mapping[Hashable, int]) -> Dataset:
+    """The data with each unit's values repeated this often."""
+    unit, taken, rows = UNITS[by], [], []
+    for row, (condition, step, values) in enumerate(_rows(dataset)):
+        copies = [repeats.get(unit(Point(condition, step, at)), 0) for at in range(len(values))]
         for copy in range(max(copies)):
-            conditions.append(condition)
+            taken.append(row)
             rows.append(tuple(v if n > copy else None for v, n in zip(values, copies, strict=True)))
-    return replace(dataset, conditions=tuple(conditions), values=tuple(rows))
+    return replace(dataset.take(taken), values=tuple(rows))
+
+
+def _rows(dataset: Dataset) -> Iterator[tuple[Condition, int, tuple[Decimal | None, ...]]]:
+    return zip(dataset.conditions, dataset.row_steps, dataset.values, strict=True)
