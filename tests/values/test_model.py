@@ -53,6 +53,11 @@ def test_a_cue_of_the_setup_is_known_though_the_model_does_not_use_it():
     assert model.simulate(["a", "b"], ["k"]) == {"a": 1, "b": 1, "r": 1}
 
 
+def test_a_node_that_is_read_but_has_no_rule_is_said_to_be_always_off():
+    model = model_of("r<-a+!k", setup=Setup(("a",), (), ("r",)))
+    assert str(model) == "r = a AND NOT k\nk is always off: it has no rule"
+
+
 def test_a_mutant_is_on_where_applied_follows_its_rule_elsewhere_and_yields_to_a_drug():
     treatments = Treatment("G12D", activates=("ras",)), Treatment("drug", inhibits=("ras", "x"))
     model = model_of(

@@ -35,8 +35,8 @@ class Family(Sequence[Model]):
         setup: The cues, the readouts and the times.
         complete: Whether the family is proved whole. None where its files do not say.
         dataset: The data that the models were learned from, if known. `lean` needs it.
-        network: The compressed network of the candidates, if known. It tells `control` which nodes
-            the edges bypass.
+        network: The network of the candidates, if `structural` compression made it. It tells
+            `control` which nodes the edges bypass.
         total: The number of models. Unlike `len`, it has no upper limit.
     """
 

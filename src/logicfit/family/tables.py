@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from html import escape
 from typing import TYPE_CHECKING, Any
 
 from logicfit.values.bits import unpack
+from logicfit.values.model import Model
 from logicfit.values.shares import percent
 
 if TYPE_CHECKING:
@@ -75,6 +77,18 @@ def gate_table(family: Family) -> str:
         '<div style="max-height:24em;overflow:auto">'
         f"<table><tr><th{_LEFT}>gate</th><th></th>{head}</tr>{rows}</table></div>"
     )
+
+
+def summary_table(facts: Mapping[str, object], best: Model | None) -> str:
+    """Some named figures of a result, and the rules of its best model, as HTML."""
+    shown = {name: fact for name, fact in facts.items() if fact is not None}
+    names = "".join(f"<th>{escape(name)}</th>" for name in shown)
+    texts = (f"{fact:.6g}" if isinstance(fact, float) else str(fact) for fact in shown.values())
+    cells = "".join(f"<td>{escape(text)}</td>" for text in texts)
+    table = f"<table><tr>{names}</tr><tr>{cells}</tr></table>"
+    if best is None:
+        return table
+    return f"{table}<p><b>The best model found</b></p><pre>{escape(str(best))}</pre>"
 
 
 def _counted(family: Family) -> dict[str, Family]:

@@ -194,6 +194,8 @@ class Model:
         """One rule a line, such as `e = b OR (c AND NOT g)`."""
         width = max(map(len, self.rules), default=0)
         lines = [f"{node:<{width}} = {formula(gates)}" for node, gates in self.rules.items()]
+        if self.setup and self.setup.cues:
+            lines += (f"{node} is always off: it has no rule" for node in self.always_off)
         return "\n".join(lines) or "(no gates: every node but the stimuli stays 0)"
 
     def __repr__(self) -> str:

@@ -6,8 +6,8 @@ import json
 from pathlib import Path
 
 from logicfit.formats.common.reading import FilePath
+from logicfit.formats.common.table import write_rows
 from logicfit.formats.common.writing import atomic, writing
-from logicfit.formats.midas import write_rows
 from logicfit.workflows.design.designs import Designs
 
 FILES = ("designs.csv", "designs.json")
