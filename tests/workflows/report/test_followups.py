@@ -1,5 +1,6 @@
 import shutil
 
+import pandas
 import pytest
 from pages import dataset, notes, text_of, texts
 
@@ -102,6 +103,8 @@ def test_a_validation_from_before_learning_is_shown_if_the_inputs_are_the_same(v
     logicfit.save(logicfit.learn(FILES.network, FILES.data), folder)
     assert {"crossval", "bootstrap"} <= set(report(folder).figures)
     logicfit.save(logicfit.learn(FILES.network, FILES.data, ignore=["ERK"]), folder)
+    for name in "crossval.csv", "bootstrap.csv":
+        shutil.copy(validated[0] / name, folder)
     page = report(folder)
     assert [notice.split()[0] for notice in page.notices] == ["crossval.csv", "bootstrap.csv"]
     assert 'id="validation"' not in page.html
@@ -143,3 +146,15 @@ def test_the_figures_of_later_commands_on_an_incomplete_family_say_so():
     page = report(result, control=logicfit.control(result.family, FILES.scenarios))
     assert "Incomplete result" in notes(page.figures["control"])
     assert "in every model found" in text_of(page, "control")
+
+
+def test_a_validation_saved_without_the_newer_columns_is_still_shown(validated, tmp_path):
+    folder = shutil.copytree(validated[0], tmp_path / "older")
+    newer = ["penalty", "delay", "beats_constant", "lean_frequency", "lean_confidence"]
+    for path in folder / "crossval.csv", folder / "bootstrap.csv":
+        pandas.read_csv(path, dtype=str).drop(columns=newer, errors="ignore").to_csv(
+            path, index=False
+        )
+    page = report(folder)
+    assert "--fit 0.05" in texts(page.figures["crossval"])
+    assert "share of the models, over the samples" in texts(page.figures["bootstrap"])

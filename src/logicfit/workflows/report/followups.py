@@ -103,6 +103,7 @@ def _add_control(draft: Draft, result: Result, found: Mapping[str, Any]) -> None
     if not result.family.fingerprint.startswith(found["fingerprint"]):
         raise _Unfit("it is for other models than this family's")
     facts = {key: found[key] for key in ("stopped", "strategies", "scenarios", "size")}
+    facts["undriven"] = found.get("undriven", ())
     pairs = zip(found["constraints"], found["goals"], strict=True)
     facts["cases"] = [[_in_words(values) for values in pair] for pair in pairs]
     if any(strategies):
@@ -144,19 +145,26 @@ def _add_crossval(draft: Draft, result: Result, trials: Sequence[Row]) -> None:
 
 
 def _add_bootstrap(draft: Draft, result: Result, rows: Sequence[Row]) -> None:
-    confidence = {parse_label(row["mapping"]): float(row["confidence"]) for row in rows}
     _require_same_inputs(result, rows)
+    # Older files rate the gates among all models only.
+    lean = "lean_confidence" in rows[0]
+    key = "lean_confidence" if lean else "confidence"
+    gates = {parse_label(row["mapping"]): row for row in sorted(rows, key=lambda r: -float(r[key]))}
+    confidence = {gate: float(row[key]) for gate, row in gates.items()}
     draft.facts["bootstrap"] = {
         "samples": int(rows[0]["samples"]),
         "complete": int(rows[0]["complete"]),
         "settings": validation.flags(rows[0]),
-        "sure": sum(share == 1 for share in confidence.values()),
+        "sure": sum(float(row["in_all"]) == 1 for row in rows),
         "confidence": confidence,
     }
-    if unsure := {gate: share for gate, share in confidence.items() if 0 < share < 1}:
+    in_all = {g: float(row["confidence"]) for g, row in gates.items() if float(row["in_all"]) < 1}
+    if unsure := {gate: confidence[gate] for gate, share in in_all.items() if share}:
         notes = _cut_short("" if int(rows[0]["complete"]) else "some families were cut short")
-        title, of = "Bootstrap confidence", "the models, over all samples"
-        draft.figures["bootstrap"] = gates_figure(title, unsure, of, notes=notes)
+        title, of = "Bootstrap confidence", f"the {'lean ' * lean}models, over the samples"
+        draft.figures["bootstrap"] = gates_figure(
+            title, unsure, of, in_all if lean else None, notes
+        )
 
 
 _KINDS = {

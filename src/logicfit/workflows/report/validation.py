@@ -11,6 +11,8 @@ from logicfit.drawing.figure import Figure
 from logicfit.drawing.legend import Entry, draw_legend
 from logicfit.drawing.text import text_width
 from logicfit.messages import count
+from logicfit.problem.settings import Settings
+from logicfit.workflows.crossval.outcome import VARIED
 
 Row = Mapping[str, Any]
 """A row's cells: text if it comes from a file, and numbers if from Python."""
@@ -18,7 +20,6 @@ Row = Mapping[str, Any]
 MOST_TRIALS = 24
 
 _WIDTH, _ROW = 220, 22
-_VARIED = "length", "fit", "fit_abs", "size", "penalty"
 
 
 class _Line(NamedTuple):
@@ -32,8 +33,12 @@ class _Line(NamedTuple):
 
 def flags(row: Row) -> str:
     """The settings that a row was tried with."""
-    values = {name: float(row[name]) for name in _VARIED if row.get(name)}
-    words = (f"--{name.replace('_', '-')} {value:g}" for name, value in values.items() if value)
+    usual = Settings()
+    words = (
+        f"--{name.replace('_', '-')} {float(row[name]):g}"
+        for name in VARIED
+        if name in row and float(row[name]) != getattr(usual, name)
+    )
     return " ".join(words) or "optimal models"
 
 
@@ -51,15 +56,15 @@ def crossval_figure(trials: Sequence[Row]) -> Figure:
             flags(row) + ("" if int(row["complete"]) else " (incomplete)"),
             float(row["mse"]),
             RED if loses(row) else ORANGE if int(row["best"]) and trials[1:] else BLUE,
-            float(row["standard_error"]),
+            float(row["standard_error"] or 0),
             float(row["training_mse"]),
             "no better than a constant" * loses(row),
         )
         for row in trials
         if row in kept
     ]
-    lines.append(_Line("a constant per readout", float(trials[0]["readout_mse"]), MUTED))
-    lines.append(_Line("a constant", float(trials[0]["constant_mse"]), MUTED))
+    lines.append(_Line("a constant per readout", float(kept[0]["readout_mse"]), MUTED))
+    lines.append(_Line("a constant", float(kept[0]["constant_mse"]), MUTED))
     left, bottom = max(text_width(line.label, 11) for line in lines) + 14, len(lines) * _ROW
     errors = (max(line.held_out + line.spread, line.training or 0) for line in lines)
     axis, right = linear_axis("Mean squared error", [0, *errors]), left + _WIDTH + 48
