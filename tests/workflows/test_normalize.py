@@ -116,7 +116,7 @@ def test_readouts_may_have_their_own_times(raw):
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        (HEADER + "1,0,30,5\n", {}, "time 0 is missing. Use --baseline control"),
+        (HEADER + "1,0,30,5\n", {}, "time 0 is missing. Use --baseline control.* --scale"),
         (HEADER + "1,0,30,5\n", {"baseline": "control"}, "line 2: there is no baseline"),
         (HEADER + "1,0,0,5\n", {}, "nothing to normalize"),
         (HEADER + "1,0,0,0\n1,0,30,0.4\n", {}, "normalized already"),

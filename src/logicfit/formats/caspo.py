@@ -22,6 +22,7 @@ from logicfit.messages import listing, quoted
 from logicfit.values.bits import unpack
 from logicfit.values.dataset import Setup
 from logicfit.values.labels import label, parse_label
+from logicfit.values.memories import split_source
 from logicfit.values.model import Gate, nodes_of
 from logicfit.values.treatments import EFFECTS, Treatment
 
@@ -99,6 +100,15 @@ def check_setup(gates: Sequence[Gate], setup: Setup) -> None:
     """Refuse a setup that is plainly not these gates', since every node would just stay 0."""
     nodes = nodes_of(gates)
     named = set(setup.nodes)
+    real = named | {gate.target for gate in gates}
+    for source in sorted({source for gate in gates for source, _ in gate.inputs} - real):
+        # `str` takes off the mark of a real node, which a setup with no times has put on.
+        node, delay = split_source(str(source))
+        if delay >= setup.steps and node in real:
+            raise InputError(
+                f"the models read {source}, which needs a setup with at least {delay + 1} times."
+                " Give the setup.json that belongs to them"
+            )
     spelled = {node.casefold(): node for node in nodes - named}
     for name in sorted(named - nodes):
         if other := spelled.get(name.casefold()):

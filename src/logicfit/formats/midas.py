@@ -14,8 +14,7 @@ from typing import NamedTuple
 from logicfit.errors import InputError
 from logicfit.formats.common.numbers import MISSING, Notation, notation_of
 from logicfit.formats.common.reading import File, FilePath, load
-from logicfit.formats.common.table import Table, TableSource, matching, read_table
-from logicfit.formats.common.table import write_rows as write_rows
+from logicfit.formats.common.table import Table, TableSource, matching, read_table, write_rows
 from logicfit.formats.midas_columns import CUE_ROLES, Column, Naming, read_columns, split_header
 from logicfit.formats.tidy import MAX_CELLS, MAX_COLUMNS, is_tidy, pivot
 from logicfit.messages import count, nearest, quoted

@@ -106,6 +106,12 @@ def read_table(
     return table
 
 
+def check_csv_name(out: FilePath) -> None:
+    """Refuse to write CSV under the name of a workbook, which no program would then open."""
+    if name_of(out).lower().endswith(WORKBOOKS):
+        raise InputError(f"--out {out}: the table is written as CSV, so end the name in .csv")
+
+
 def write_rows(header: Sequence[str], rows: Iterable[Sequence[object]], path: FilePath) -> None:
     """Write a table as CSV."""
     with atomic(path) as file:

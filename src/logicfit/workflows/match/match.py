@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from logicfit.errors import InputError
 from logicfit.formats.common.cells import as_text
 from logicfit.formats.common.reading import FilePath
-from logicfit.formats.common.table import WORKBOOKS, Table, TableSource, read_table, write_rows
+from logicfit.formats.common.table import Table, TableSource, check_csv_name, read_table, write_rows
 from logicfit.formats.common.writing import refuse_overwriting
 from logicfit.formats.inputs import NetworkSource
 from logicfit.formats.midas import open_data
@@ -168,8 +168,7 @@ def _spelled(role: str, node: str) -> str:
 
 
 def _write(draft: Matches, out: FilePath) -> None:
-    if os.fspath(out).lower().endswith(WORKBOOKS):
-        raise InputError(f"--out {out}: the draft is written as CSV, so end the name in .csv")
+    check_csv_name(out)
     rows = [one.cells for one in draft.matches]
     path = os.path.expanduser(out)
     has_content = os.path.isfile(path) and os.path.getsize(path)

@@ -42,7 +42,7 @@ def find_baselines(
     if by_time and (not timed or (not applied and any(state.time for state in states))):
         raise InputError(
             f"{midas.table.name}: time 0 is missing. Use --baseline control to compare with the"
-            " unstimulated rows of the same time"
+            " unstimulated rows of the same time, or --scale if the values are changes already"
         )
     found, unmatched = [], set[str]()
     for state, number in states.items():

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from logicfit.formats.cell_lines import records_by_cell_line
 from logicfit.formats.common.cells import as_text
 from logicfit.formats.common.numbers import plain
 from logicfit.formats.common.reading import FilePath
-from logicfit.formats.common.table import WORKBOOKS, Row, Table, TableSource, write_rows
+from logicfit.formats.common.table import Row, Table, TableSource, check_csv_name, write_rows
 from logicfit.formats.common.writing import refuse_overwriting
 from logicfit.formats.datasets import is_half_throughout
 from logicfit.formats.midas import Midas, Record, open_data, read_midas
@@ -98,8 +98,7 @@ def normalize(
     baseline = "time" if baseline is None and scale == "raw" else baseline
     scheme = Scheme(scale, baseline, ec50, hill, ec50_noise, detection, saturation, negative)
     if out is not None:
-        if os.fspath(out).lower().endswith(WORKBOOKS):
-            raise InputError(f"--out {out}: the table is written as CSV, so end the name in .csv")
+        check_csv_name(out)
         refuse_overwriting([out], [data, network, treatments])
     nodes = () if network is None else read_network(network).nodes
     naming = lenient_naming(nodes, ignore, treatments)
@@ -120,16 +119,6 @@ def normalize(
     rows: list[Row] = []
     for records, some in zip(groups, changes, strict=True):
         rows += _rows(midas, records, without_decreases(some, negative, falling).tolist(), at_rest)
-    notices = [*midas.notices, *tally.notices(scheme), *midas.pooled(midas.records)]
-    if fallen := [r.name for r, falls in zip(midas.readouts, falling, strict=True) if falls]:
-        notices.append(
-            f"taken to be on at the baseline, as they mainly decrease: {listing(fallen, 200)}"
-        )
-    if marks := [column.header for column in midas.columns if column.role == "placeholder"]:
-        notices.append(f"left out the columns that only mark controls: {listing(marks)}")
-    inhibitors = [cue.header for i, cue in enumerate(midas.cues) if i not in stimuli]
-    if baseline == "control" and inhibitors:
-        notices.append(f"controls are matched on the inhibitors {', '.join(inhibitors)}")
     result = Normalized(
         name=f"{midas.table.name} (normalized)",
         header=_header(midas),
@@ -137,7 +126,7 @@ def normalize(
         values=tally.changes,
         decreases=tally.decreases,
         missing=tally.out_of_range + tally.no_baseline,
-        notices=tuple(notices),
+        notices=(*tally.notices(scheme), *_notices(midas, stimuli, baseline, falling.tolist())),
         labels=len(_labels(midas)),
     )
     if out is not None:
@@ -145,6 +134,24 @@ def normalize(
         text = ([*map(as_text, cells[:labels]), *cells[labels:]] for _, cells in result.rows)
         write_rows(list(map(as_text, result.header)), text, out)
     return result
+
+
+def _notices(
+    midas: Midas, stimuli: set[int], baseline: str | None, falling: Sequence[bool]
+) -> list[str]:
+    """What became of the rows and the columns."""
+    inhibitors = [cue.header for index, cue in enumerate(midas.cues) if index not in stimuli]
+    found = {
+        "left out the columns that only mark controls:": [
+            column.header for column in midas.columns if column.role == "placeholder"
+        ],
+        "controls are matched on the inhibitors": inhibitors if baseline == "control" else [],
+        "taken to be on at the baseline, as they mainly decrease:": [
+            readout.name for readout in compress(midas.readouts, falling)
+        ],
+    }
+    own = [f"{notice} {listing(names, 200)}" for notice, names in found.items() if names]
+    return [*midas.notices, *midas.pooled(midas.records), *own]
 
 
 def _check_scale(midas: Midas, tally: Tally, scheme: Scheme) -> None:
