@@ -1,3 +1,4 @@
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -50,6 +51,18 @@ def test_a_broken_table_is_refused_by_cause(tmp_path, content, message):
 def test_rows_are_read_only_as_they_are_asked_for(tmp_path):
     (tmp_path / "t.csv").write_text("a,b\n1,2\nbroken\n")
     assert next(iter(read_table(tmp_path / "t.csv").rows)) == (2, ["1", "2"])
+
+
+def test_a_long_file_is_not_loaded_for_its_first_row(tmp_path):
+    with (tmp_path / "t.csv").open("wb") as file:
+        file.write(b"a,b\n1,2\n")
+        file.truncate(100 * 10**6)
+    tracemalloc.start()
+    first = next(iter(read_table(tmp_path / "t.csv").rows))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert first == (2, ["1", "2"])
+    assert peak < 10**7
 
 
 def test_a_missing_file_is_named(tmp_path):

@@ -14,6 +14,8 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 ENCODINGS = ["utf_16", "utf_8", "cp1252"]
 """A text file is read in the first of these that it is valid in. UTF-16 needs its BOM."""
+STREAMED_BYTES = 20 * 10**6
+"""A larger file that is not in memory yet, such as a long list of models, is streamed as UTF-8."""
 
 
 class File(NamedTuple):
@@ -52,11 +54,18 @@ def load(path: FilePath, megabytes: int, lines: int) -> File:
 
 def read_lines(source: FilePath | File) -> Iterator[str]:
     """The lines of a text file, one at a time, whatever their ends."""
+    name, encoding = name_of(source), "utf_8"
     with open_bytes(source) as file:
-        content = file.read()
-    # ASCII leaves nothing to decide, and the library would slow the start of every command.
-    encoding = "utf_8" if content.isascii() else _encoding(name_of(source), content)
-    return io.TextIOWrapper(io.BytesIO(content), encoding.replace("utf_8", "utf_8_sig"))
+        stream = file
+        if isinstance(source, File) or os.fstat(file.fileno()).st_size <= STREAMED_BYTES:
+            stream = io.BytesIO(content := file.read())
+            # ASCII leaves nothing to decide, and the library would slow every command's start.
+            encoding = encoding if content.isascii() else _encoding(name, content)
+        try:
+            with io.TextIOWrapper(stream, encoding.replace("utf_8", "utf_8_sig")) as text:
+                yield from text
+        except UnicodeDecodeError:
+            raise InputError(f"{name}: a file of this size must be saved as UTF-8") from None
 
 
 def _encoding(name: str, content: bytes) -> str:
