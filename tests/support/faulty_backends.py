@@ -1,10 +1,13 @@
 """Two sound backends on `asp`, and others with one deliberate fault each."""
 
+import ctypes
 import time
 from dataclasses import replace
+from itertools import islice
 
 from logicfit import Backend, Stopped
-from logicfit.compiling.program import Bound
+from logicfit.compiling.linear import combined
+from logicfit.compiling.program import Bound, Sum
 from logicfit_backends.asp import Asp
 
 
@@ -19,12 +22,24 @@ class OnlySolves(Backend):
 class Sound(OnlySolves):
     name = "sound"
     max_total = Asp.max_total
+    ranks = True
 
     def optimize(self, program, run):
         return Asp().optimize(program, run)
 
     def enumerate(self, program, run):
         return Asp().enumerate(program, run)
+
+
+class CombinesTheObjectives(OnlySolves):
+    """It counts on its `max_total` to hold for the one function that it minimizes."""
+
+    name = "combines"
+
+    def optimize(self, program, run):
+        total, _ = Sum.of(combined(program.objectives).terms)
+        assert total.most <= self.max_total
+        return Asp().optimize(replace(program, objectives=(total,)), _unheard(run))
 
 
 class LosesAModel(Sound):
@@ -107,6 +122,59 @@ class GivesUp(OnlySolves):
             return super().solve(program, run)
         except Stopped:
             return None
+
+
+class HoldsTheGil(OnlySolves):
+    name = "holds-the-gil"
+
+    def solve(self, program, run):
+        # A call through PyDLL keeps the GIL, as many a solver's bindings do.
+        ctypes.PyDLL(None).sleep(60)
+
+
+class Rewrites(Sound):
+    """The base of the faults that change a program in a way that small problems never show."""
+
+    def solve(self, program, run):
+        return super().solve(self.rewritten(program), run)
+
+    def optimize(self, program, run):
+        return super().optimize(self.rewritten(program), run)
+
+    def enumerate(self, program, run):
+        return super().enumerate(self.rewritten(program), run)
+
+
+class DropsSolutionsOfLargeNetworks(Sound):
+    def enumerate(self, program, run):
+        found = list(super().enumerate(program, run))
+        return found[:-1] if program.problem and len(program.problem.nodes) > 25 else found
+
+
+class CapsItsPool(Sound):
+    def enumerate(self, program, run):
+        return islice(super().enumerate(program, run), 200)
+
+
+class CutsLongClauses(Rewrites):
+    def rewritten(self, program):
+        return replace(program, clauses=tuple(clause[:32] for clause in program.clauses))
+
+
+class AvoidsWideGates(Rewrites):
+    def rewritten(self, program):
+        gates = program.problem.candidates if program.problem else ()
+        banned = [(-v,) for v, gate in enumerate(gates, 1) if len(gate.inputs) == 4]
+        return replace(program, clauses=(*program.clauses, *banned))
+
+
+class ForbidsLongPaths(Rewrites):
+    def rewritten(self, program):
+        paths = [[arc] for arc in program.arcs]
+        for _ in range(4):
+            paths = [[*p, arc] for p in paths for arc in program.arcs if arc.tail == p[-1].head]
+        banned = [tuple(-arc.literal for arc in path) for path in paths]
+        return replace(program, clauses=(*program.clauses, *banned))
 
 
 def _values(program, solution):

@@ -19,6 +19,7 @@ def suite(backend):
 class TestABackendWithOneMethod(Conformance):
     backend = faulty.OnlySolves()
     seeds = range(20)
+    medium_seeds = range(1)
 
 
 @pytest.mark.parametrize(
@@ -40,8 +41,43 @@ def test_a_wrong_answer_is_caught_on_both_kinds_of_problem(kind, ability, on_pro
 
 
 def test_a_backend_that_ignores_the_deadline_is_caught():
-    with pytest.raises(AssertionError, match="solve past its deadline did not stop"):
+    with pytest.raises(AssertionError, match=r"solve past its deadline did not stop.*run.check"):
         suite(faulty.IgnoresTheDeadline()).test_stops_at_a_deadline_and_at_ctrl_c()
+
+
+def test_a_backend_that_holds_the_gil_is_told_so():
+    with pytest.raises(AssertionError, match="the solver holds the GIL"):
+        suite(faulty.HoldsTheGil()).test_stops_at_a_deadline_and_at_ctrl_c()
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        faulty.DropsSolutionsOfLargeNetworks,
+        faulty.CapsItsPool,
+        faulty.AvoidsWideGates,
+        faulty.ForbidsLongPaths,
+    ],
+)
+def test_a_fault_that_needs_a_medium_learning_problem_is_caught(kind):
+    with pytest.raises((AssertionError, CheckError)) as caught:
+        suite(kind()).test_learns_a_planted_family_of_medium_size()
+    assert "planted_instance(" in caught.value.__notes__[0]
+
+
+@pytest.mark.parametrize(
+    "kind", [faulty.CapsItsPool, faulty.CutsLongClauses, faulty.ForbidsLongPaths]
+)
+def test_a_fault_that_needs_a_medium_program_is_caught(kind):
+    with pytest.raises(AssertionError, match=r"not optimal|lost the solution"):
+        suite(kind()).test_solves_planted_programs_of_medium_size()
+
+
+def test_a_limit_on_totals_also_holds_for_the_combined_objectives():
+    tests = suite(faulty.CombinesTheObjectives())
+    tests.seeds = range(12)
+    tests.test_learns_the_oracles_family()
+    tests.test_is_exact_on_large_weights()
 
 
 def test_a_backend_that_calls_a_time_out_infeasible_is_caught():

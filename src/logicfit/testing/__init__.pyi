@@ -3,7 +3,12 @@ from .brute_force import oracle as oracle
 from .checks import assert_matches_oracle as assert_matches_oracle
 from .conformance import Conformance as Conformance
 from .definitions import Judge as Judge
+from .experiments import with_resting_state as with_resting_state
+from .features import FEATURES as FEATURES
+from .features import random_features as random_features
 from .instances import Instance as Instance
 from .instances import random_instance as random_instance
+from .planted import planted_instance as planted_instance
+from .planted import planted_program as planted_program
 from .programs import all_solutions as all_solutions
 from .programs import random_program as random_program

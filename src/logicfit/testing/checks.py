@@ -11,14 +11,16 @@ from random import Random
 from typing import NamedTuple
 
 from logicfit.compiling.program import Program, Solution
-from logicfit.problem.lowering import lower
+from logicfit.errors import CheckError
+from logicfit.problem.lowering import lower_for_direct
 from logicfit.problem.problem import compile_problem
 from logicfit.problem.wiring import Wiring
 from logicfit.solving.backend import Backend, Run
-from logicfit.solving.checking import within_bounds
+from logicfit.solving.checking import checked, within_bounds
 from logicfit.solving.search import Search
 from logicfit.testing.brute_force import Truth
-from logicfit.testing.definitions import Gates, Score
+from logicfit.testing.definitions import Score
+from logicfit.testing.experiments import Gates
 from logicfit.testing.instances import Instance
 from logicfit.testing.programs import all_solutions
 from logicfit.values.model import Model
@@ -33,16 +35,26 @@ def require(condition: object, complaint: str) -> None:
         raise AssertionError(complaint)
 
 
+def claimed_score(model: Model) -> Score:
+    """The error and the size that a model was given."""
+    return Score(Fraction(model.error or 0), Fraction(model.size))
+
+
 def assert_matches_oracle(result: Result, truth: Truth) -> None:
     """Assert that a result has the oracle's optimum and family, and its behaviors if it has any."""
-    require(result.status == "optimal", f"the status is {result.status} ({result.stopped})")
+    status = "optimal" if truth.optimum else "infeasible"
+    require(result.status == status, f"the status is {result.status} ({result.stopped})")
+    if not truth.optimum:
+        smallest = frozenset(result.conflict) in truth.conflicts()
+        require(smallest, f"{' and '.join(result.conflict)} is not a smallest conflict")
+        return
     for model in result.family:
-        require(model.gates in truth.models, f"in {model!r}, {truth.judge.flaw(model.gates)}")
-        given, right = Score(Fraction(model.error or 0), model.size), truth.models[model.gates]
+        require(not (flaw := truth.judge.flaw(model.gates)), f"in {model!r}, {flaw}")
+        given, right = claimed_score(model), truth.judge.score(model.gates)
         require(given == right, f"{model!r} has {right}, not {given}")
         mse = truth.judge.mse(model.gates)
         require(isclose(model.mse or 0, mse), f"{model!r} has mse {float(mse)}, not {model.mse}")
-    claimed = truth.models[result.family[0].gates]
+    claimed = claimed_score(result.family[0])
     require(claimed == truth.optimum, f"the optimum is {truth.optimum}, not {claimed}")
     if result.solver["one"]:
         return
@@ -55,6 +67,8 @@ def assert_matches_oracle(result: Result, truth: Truth) -> None:
     require(result.models == len(found), f"it counts {result.models} models, not {len(found)}")
     uses = Counter(gate for gates in found for gate in gates)
     require(+Counter(result.family.occurrences()) == uses, "the gates' frequencies are wrong")
+    lean = Counter(model.gates for model in result.family.lean)
+    require(lean == Counter(truth.lean()), "the lean models are wrong")
     if result.behaviors is not None:
         tables = Counter(map(truth.judge.behavior, found))
         listed = [(truth.judge.behavior(b.model.gates), b.models) for b in result.behaviors]
@@ -78,7 +92,7 @@ class Case(NamedTuple):
         settings = replace(instance.settings, presolve=False)
         problem = compile_problem(instance.network, instance.dataset, settings)
         variables = {gate: v for v, gate in enumerate(problem.candidates, 1)}
-        program = replace(lower(problem), shown=tuple(variables.values()))
+        program = lower_for_direct(problem)
         wiring, random = Wiring.of(program), Random(seed)
 
         def solution(gates: Gates) -> Solution:
@@ -110,9 +124,11 @@ def check_own(backend: Backend, ability: str, case: Case, run: Run) -> None:
     run = replace(run, found=found.append, bound=bounds.append)
     _check(ability, case, answers(backend, ability, case.program, run))
     unbounded = replace(case.program, bounds=())
-    if found and not unbounded.origin:
-        stray = {_own(unbounded, solution) for solution in found} - all_solutions(unbounded).keys()
-        require(not stray, f"it passed {stray} to run.found, which is no solution")
+    for solution in found:
+        try:
+            checked(unbounded, solution)
+        except CheckError as error:
+            raise AssertionError(f"it passed what is no solution to run.found: {error}") from None
     if bounds and case.solutions and ability in ("optimize", "optima"):
         least = (*min(case.solutions.values()), 0)[0]
         require(max(bounds) <= least, f"it passed {max(bounds)} to run.bound, above {least}")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
@@ -14,12 +14,15 @@ from logicfit.solving.backend import Backend, start_run
 from logicfit.solving.plugins import get_backend
 from logicfit.testing.brute_force import Truth
 from logicfit.testing.checks import ABILITIES, Case, assert_matches_oracle, check_own, check_search
+from logicfit.testing.features import FEATURES, random_features
 from logicfit.testing.instances import Instance, random_instance
+from logicfit.testing.planted import planted_instance, planted_program
 from logicfit.testing.programs import random_program
 from logicfit.testing.stopping import check_stops
 
 _MODELS = 500
 _SECONDS = 60
+_MEDIUM_SECONDS = 600
 _LARGE_WEIGHTS = (10**6, 2**31, 2**53, 10**30)
 
 
@@ -36,17 +39,23 @@ class Conformance:
         backend: An installed backend's name, or a `Backend` object that can be pickled.
         options: The options of a named backend.
         seeds: Those of the random problems that each test tries.
+        medium_seeds: Those of the larger problems with planted answers.
+        features: Those of `FEATURES` that the problems may have. Only a `direct` backend has a
+            reason to leave some out, and it should raise `InputError` for those.
     """
 
     backend: str | Backend
     options: Mapping[str, object] = MappingProxyType({})
     threads: int = 1
     seeds: range = range(40)
+    medium_seeds: range = range(2)
+    features: Collection[str] = FEATURES
 
     def test_learns_the_oracles_family(self) -> None:
         for seed, solver in self._trials():
-            instance, truth = _solved(seed)
-            with _about(f"random_instance({seed}, {_MODELS})"):
+            features = random_features(seed, self.features)
+            instance, truth = _solved(seed, features)
+            with _about(f"random_instance({seed}, {_MODELS}, {features})"):
                 for one in (False, True) if seed % 4 == 0 else (False,):
                     result = instance.learn(
                         backend=solver,
@@ -72,6 +81,33 @@ class Conformance:
                 run = start_run(_SECONDS, self.threads, seed)
                 check_search(solver, ABILITIES[1 + seed % 3], case, run)
 
+    def test_learns_a_planted_family_of_medium_size(self) -> None:
+        solver = get_backend(self.backend, self.options)
+        for seed in self.medium_seeds:
+            instance, truth = _planted(seed)
+            with _about(f"planted_instance({seed})"):
+                result = instance.learn(
+                    backend=solver, threads=self.threads, seed=seed, time_limit=_MEDIUM_SECONDS
+                )
+                assert_matches_oracle(result, truth)
+
+    def test_solves_planted_programs_of_medium_size(self) -> None:
+        """A `direct` backend takes no general Programs. Learning gives it the same difficulties."""
+        solver = get_backend(self.backend, self.options)
+        for seed in () if solver.direct else self.medium_seeds:
+            run = start_run(_MEDIUM_SECONDS, self.threads, seed)
+            with _about(f"planted_program({seed}, ties=False)"):
+                program, solutions = planted_program(seed, ties=False)
+                check_search(solver, "optimize", Case(program, solutions), run)
+                best = min(solutions, key=program.values)
+                only = Case(program.within(*solutions[best]), {best: solutions[best]})
+                check_own(solver, "solve", only, run)
+        # Where the core lists solutions by repeated calls, there is no list that could be cut.
+        for ability in () if solver.direct else filter(solver.offers, ("enumerate", "optima")):
+            with _about("planted_program(0, ties=True)"):
+                run = start_run(_MEDIUM_SECONDS, self.threads)
+                check_own(solver, ability, Case(*planted_program(0, ties=True)), run)
+
     def test_stops_at_a_deadline_and_at_ctrl_c(self) -> None:
         check_stops(self.backend, dict(self.options), self.threads)
 
@@ -81,9 +117,12 @@ class Conformance:
         return ((seed, solver) for seed in self.seeds)
 
 
+_planted = cache(planted_instance)
+
+
 @cache
-def _solved(seed: int) -> tuple[Instance, Truth]:
-    instance = random_instance(seed, _MODELS)
+def _solved(seed: int, features: tuple[str, ...]) -> tuple[Instance, Truth]:
+    instance = random_instance(seed, _MODELS, features)
     return instance, instance.oracle()
 
 

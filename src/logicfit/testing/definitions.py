@@ -7,7 +7,7 @@ simulation with it, so a fault there cannot hide here.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -16,13 +16,12 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from logicfit.problem.settings import Settings
-from logicfit.values.dataset import Condition, Dataset
+from logicfit.testing.demands import Part, Value, demands_of
+from logicfit.testing.experiments import Experiments, Gates, Table, in_order
+from logicfit.values.dataset import Dataset
+from logicfit.values.memories import memory
 from logicfit.values.model import Gate, Input
-from logicfit.values.network import Network
-
-Gates = frozenset[Gate]
-Table = tuple[frozenset[int], ...]
-"""For each readout, the numbers of the conditions in which it is 1."""
+from logicfit.values.network import Edge, Network
 
 _DISCRETIZE: dict[str, Callable[[Fraction], Fraction | int]] = {
     "round": round,
@@ -34,20 +33,25 @@ _DISCRETIZE: dict[str, Callable[[Fraction], Fraction | int]] = {
 
 
 class Score(NamedTuple):
-    """A model's error and size, which compare in that order."""
+    """A model's error and size."""
 
     error: Fraction
-    size: int
+    size: Fraction | int
 
     def __str__(self) -> str:
-        return f"error {as_number(self.error)}, size {self.size}"
+        return f"error {as_number(self.error)}, size {as_number(self.size)}"
 
 
-def as_number(error: Fraction) -> int | Decimal:
-    """An error as results give it. Values and tolerances are decimals, so this is exact."""
-    if error.denominator == 1:
-        return error.numerator
-    return Context(MAX_PREC).divide(error.numerator, error.denominator)
+def as_number(number: Fraction | int) -> int | Decimal:
+    """An error or a size as results give it. Values and costs are decimals, so this is exact."""
+    if number.denominator == 1:
+        return number.numerator
+    return Context(MAX_PREC).divide(number.numerator, number.denominator)
+
+
+def longest_delay(dataset: Dataset, settings: Settings) -> int:
+    """The setting, but below the number of times."""
+    return min(settings.delay, max(len(dataset.setup.times) - 1, 0))
 
 
 class Judge:
@@ -57,29 +61,41 @@ class Judge:
         self.network, self.dataset, self.settings = network, dataset, settings
         self.setup = dataset.setup
         self._numbers = {c: n for n, c in enumerate(dict.fromkeys(dataset.conditions))}
-        self._tested = _Conditions(dataset, list(self._numbers))
+        self._tested = Experiments(self.setup, list(self._numbers))
         self._errors: dict[Table, Fraction] = {}
+        self._sizes: dict[Gate, Fraction | int] = {}
+        self.demands = demands_of(settings, self.setup, network.nodes)
 
     def inputs(self, target: str) -> list[Input]:
-        """The signed inputs that gates on a target may draw on."""
-        if target in self.setup.stimuli:
+        """The signed inputs that gates on a target may draw on, at each delay."""
+        if target in self._tested.stimulated:
             return []
-        return [Input(s, sign) for s, sign, t in self.network.edges if t == target and s != target]
+        return sorted(
+            Input(memory(edge.source, delay), edge.sign)
+            for edge in self.network.edges
+            if edge.target == target
+            for delay in range(longest_delay(self.dataset, self.settings) + 1)
+            # A self-loop with no delay is a cycle.
+            if delay or edge.source != target
+        )
 
     def allows(self, gate: Gate) -> bool:
         """Whether a gate is a candidate."""
-        length = len(gate.inputs)
-        return (
-            0 < length == len({source for source, _ in gate.inputs})
-            and set(gate.inputs) <= set(self.inputs(gate.target))
-            and (length <= (self.settings.length or length) or gate in self.network.gates)
-        )
+        return set(gate.inputs) <= set(self.inputs(gate.target)) and self._well_formed(gate)
 
     def candidates(self, target: str) -> list[Gate]:
         """The candidates on one target."""
         inputs = self.inputs(target)
         subsets = (c for length in range(len(inputs)) for c in combinations(inputs, length + 1))
-        return [gate for subset in subsets if self.allows(gate := Gate(target, subset))]
+        return [gate for subset in subsets if self._well_formed(gate := Gate(target, subset))]
+
+    def _well_formed(self, gate: Gate) -> bool:
+        """Whether it has no node twice, and is short enough or else declared."""
+        length, signs = len(gate.inputs), {one.node: one.sign for one in gate.inputs}
+        return 0 < length == len(signs) and (
+            length <= (self.settings.length or length)
+            or any((g.target, dict(g.inputs)) == (gate.target, signs) for g in self.network.gates)
+        )
 
     def flaw(self, gates: Gates) -> str | None:
         """Why these gates are no model, or None if they are one."""
@@ -91,22 +107,70 @@ class Judge:
                 return f"{small} makes {large} redundant"
         if in_order(gates) is None:
             return "it has a cycle"
-        return f"{min(loose)} is not connected" if (loose := self.loose(gates)) else None
+        if loose := self.loose(gates):
+            return f"{min(loose)} is not connected"
+        return f"it breaks {min(broken)}" if (broken := self.broken(gates)) else None
+
+    def broken(self, gates: Gates) -> frozenset[str]:
+        """The demands that a model fails to meet, as messages name them."""
+        broken = {
+            text
+            for text, terms, limit in self.demands
+            if sum(weight for weight, part in terms if self.has(gates, part)) > limit
+        }
+        if (most := self.settings.max_size) is not None and self.size(gates) > Fraction(most):
+            broken.add(f"--max-size {most}")
+        return frozenset(broken)
+
+    def has(self, gates: Gates, part: Part) -> bool:
+        """Whether a model has this gate, a gate with this edge at any delay, or this value at 1."""
+        if isinstance(part, Value):
+            course = Experiments(self.setup, [part.condition]).course(gates)
+            return bool(course[part.time][part.node])
+        if isinstance(part, Gate):
+            return part in gates
+        return any((one.node, one.sign, g.target) == part for g in gates for one in g.inputs)
 
     def loose(self, gates: Gates) -> set[str]:
-        """The nodes for which `connected` turns these gates down."""
+        """The nodes for which `connected` turns these gates down.
+
+        Each node that is read must be reached from a stimulus or an activated node, and each node
+        with a gate must reach a readout.
+        """
         if not self.settings.connected:
             return set()
-        used = {source for gate in gates for source, _ in gate.inputs}
-        driven = {gate.target for gate in gates}
-        return (used - driven - set(self.setup.stimuli)) | (driven - used - {*self.setup.readouts})
+        arcs = {(one.node, gate.target) for gate in gates for one in gate.inputs}
+        sources = {*self._tested.stimulated, *self._tested.activated}
+        unfed = {source for source, _ in arcs} - _reached(sources, arcs)
+        backward = {(target, source) for source, target in arcs}
+        return unfed | {gate.target for gate in gates} - _reached({*self.setup.readouts}, backward)
+
+    def size(self, gates: Gates) -> Fraction | int:
+        """The sum of the inputs' costs, and 1 more for each delayed input."""
+        for gate in gates - self._sizes.keys():
+            edges = (Edge(one.node, one.sign, gate.target) for one in gate.inputs)
+            costs = (
+                Fraction(self.network.costs[e]) if e in self.network.costs else 1 for e in edges
+            )
+            self._sizes[gate] = sum(costs) + sum(one.delay > 0 for one in gate.inputs)
+        return sum(map(self._sizes.__getitem__, gates))
 
     def score(self, gates: Gates) -> Score:
         """A model's error and size."""
         table = self._tested.simulate(gates)
         if table not in self._errors:
             self._errors[table] = self._squares(self.settings.discretization, table)
-        return Score(self._errors[table], sum(len(gate.inputs) for gate in gates))
+        return Score(self._errors[table], self.size(gates))
+
+    def rank(self, score: Score) -> tuple[Fraction, Fraction | int]:
+        """What the optimum has least of: error + penalty * F^2 * size, and then size."""
+        price = Fraction(self.settings.penalty) * self._factor(self.settings.discretization) ** 2
+        return score.error + price * score.size, score.size
+
+    def predictions(self, gates: Gates) -> tuple[bool, ...]:
+        """What a model predicts for each condition, time and readout that has an observation."""
+        table = self._tested.simulate(gates)
+        return tuple(condition in table[column] for condition, column in self._observed)
 
     def mse(self, gates: Gates) -> Fraction:
         """A model's mean squared error, on the values as written."""
@@ -120,28 +184,33 @@ class Judge:
     def limits(self, optimum: Score) -> Score:
         """The greatest error and the greatest size in the family around an optimum."""
         fit, fit_abs = Fraction(self.settings.fit), Fraction(self.settings.fit_abs)
-        return Score(optimum.error * (1 + fit) + fit_abs, optimum.size + self.settings.size)
+        size = optimum.size + Fraction(self.settings.size)
+        return Score(optimum.error * (1 + fit) + fit_abs, size)
 
     @cached_property
-    def _combinations(self) -> _Conditions:
-        return _Conditions(self.dataset, list(product((0, 1), repeat=len(self.setup.cues))))
+    def _combinations(self) -> Experiments:
+        return Experiments(self.setup, list(product((0, 1), repeat=len(self.setup.cues))))
 
     @cached_property
     def _observed(self) -> dict[tuple[int, int], list[Decimal]]:
-        """The values seen in each condition for each readout."""
-        observed = defaultdict(list)
-        for condition, values in zip(self.dataset.conditions, self.dataset.values, strict=True):
-            number = self._numbers[condition]
-            for readout, value in enumerate(values):
+        """The values seen in each condition, for each column of a `Table`."""
+        data, observed = self.dataset, defaultdict(list)
+        for condition, step, values in zip(
+            data.conditions, data.row_steps, data.values, strict=True
+        ):
+            for column, value in enumerate(values, step * len(values)):
                 if value is not None:
-                    observed[number, readout].append(value)
+                    observed[self._numbers[condition], column].append(value)
         return observed
 
+    def _factor(self, method: str) -> int:
+        return 1 if method in ("binary", "exact") else self.settings.factor
+
     def _squares(self, method: str, table: Table) -> Fraction:
-        factor = 1 if method in ("binary", "exact") else self.settings.factor
+        factor = self._factor(method)
         seen: tuple[Counter[Decimal], ...] = Counter(), Counter()
-        for (condition, readout), values in self._observed.items():
-            seen[condition in table[readout]].update(values)
+        for (condition, column), values in self._observed.items():
+            seen[condition in table[column]].update(values)
         return Fraction(
             sum(
                 times * (_discretized(value, method, factor) - factor * prediction) ** 2
@@ -161,44 +230,7 @@ def redundant(small: Gate, large: Gate) -> bool:
     return small.target == large.target and set(small.inputs) < set(large.inputs)
 
 
-def in_order(gates: Iterable[Gate]) -> list[Gate] | None:
-    """The gates, each after all those that feed it. None if they have a cycle."""
-    waiting, ordered = list(gates), []
-    while waiting:
-        unsettled = {gate.target for gate in waiting}
-        ready = [gate for gate in waiting if unsettled.isdisjoint(dict(gate.inputs))]
-        if not ready:
-            return None
-        ordered += ready
-        waiting = [gate for gate in waiting if gate not in ready]
-    return ordered
-
-
-class _Conditions:
-    """Simulation in numbered conditions. A node's value is the set of those in which it is 1."""
-
-    def __init__(self, dataset: Dataset, conditions: Sequence[Condition]) -> None:
-        setup = dataset.setup
-        applied = [
-            frozenset(number for number, condition in enumerate(conditions) if condition[cue])
-            for cue in range(len(setup.cues))
-        ]
-        self.readouts = setup.readouts
-        self.everywhere = frozenset(range(len(conditions)))
-        self.inhibited = dict(zip(setup.inhibitors, applied[len(setup.stimuli) :], strict=True))
-        self.stimulated = {
-            name: on.difference(self.inhibited.get(name, ()))
-            for name, on in zip(setup.stimuli, applied, strict=False)
-        }
-
-    def simulate(self, gates: Gates) -> Table:
-        if (ordered := in_order(gates)) is None:
-            raise ValueError("gates with a cycle predict nothing")
-        on, nowhere = dict(self.stimulated), frozenset[int]()
-        for target, inputs in ordered:
-            fires = self.everywhere - self.inhibited.get(target, nowhere)
-            for source, sign in inputs:
-                seen = on.get(source, nowhere)
-                fires = fires & seen if sign > 0 else fires - seen
-            on[target] = on.get(target, nowhere) | fires
-        return tuple(on.get(readout, nowhere) for readout in self.readouts)
+def _reached(starts: set[str], arcs: set[tuple[str, str]]) -> set[str]:
+    while further := {head for tail, head in arcs if tail in starts} - starts:
+        starts = starts | further
+    return starts

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from random import Random
 from typing import Any
 
 from logicfit.problem.settings import COMPRESSIONS, DISCRETIZATIONS, Settings
 from logicfit.testing.brute_force import Truth, all_rules, judge_of, oracle
-from logicfit.testing.definitions import Gates, Judge, Table, in_order
+from logicfit.testing.definitions import Judge
+from logicfit.testing.experiments import Gates, Table, in_order
+from logicfit.testing.features import Varying
 from logicfit.values.dataset import Dataset, Setup
 from logicfit.values.model import Gate, Input
 from logicfit.values.network import Edge, Network
@@ -38,16 +41,20 @@ class Instance:
         return oracle(self.network, self.dataset, self.settings)
 
 
-def random_instance(seed: int, models: int = 2000) -> Instance:
+def random_instance(seed: int, models: int = 2000, features: Collection[str] = ()) -> Instance:
     """The problem with this seed. It has at most `models` models, in the family or not.
 
     Networks have loops, self-loops, two-signed edges, edges into stimuli, hidden nodes and
     declared gates. Data has replicates, missing values, and stimuli that are inhibited or
-    measured. Every setting varies.
+    measured. The settings of the plain problem vary, and the models may or may not be connected.
+
+    Args:
+        features: Which of `FEATURES` it has too. `random_features(seed)` draws some.
     """
-    random = Random(seed)
+    random, varying = Random(seed), Varying(seed, features)
     names = random.sample("abcdefgh", random.choice((3, 4, 5, 5, 6, 6, 6, 7, 7, 8)))
-    setup, settings = _setup(random, names), _settings(random)
+    setup = varying.setup(_setup(random, names), names)
+    settings = varying.settings(_settings(random))
     empty = Dataset(setup, (), ())
     network = Network((), tuple(names))
     for edge in _edges(random, names, setup):
@@ -60,7 +67,11 @@ def random_instance(seed: int, models: int = 2000) -> Instance:
     # Pure noise mostly leaves the empty model best, so the data follows a lively model.
     judge = Judge(network, empty, settings)
     table = max((judge.behavior(_gold(random, judge)) for _ in range(6)), key=_liveliness)
-    return Instance(network, _dataset(random, setup, table), settings)
+    settings = varying.knowledge(judge)
+    # Where `caspo` compression keeps the named nodes, it can leave more models than before.
+    if all_rules(judge_of(network, empty, settings), models) is None:
+        settings = replace(settings, compress="none")
+    return Instance(varying.costs(network), _dataset(random, setup, table), settings)
 
 
 def _setup(random: Random, names: list[str]) -> Setup:
@@ -156,10 +167,20 @@ def _dataset(random: Random, setup: Setup, table: Table) -> Dataset:
             return Decimal(random.choice(_AWKWARD))
         return Decimal(random.randint(0, 10**places)).scaleb(-places)
 
-    shares = [0.6] * len(setup.stimuli) + [0.3] * len(setup.inhibitors)
-    conditions, values = [], []
+    shares = [0.6] * len(setup.stimuli) + [0.3] * (len(setup.cues) - len(setup.stimuli))
+    conditions, values, steps, width = [], [], [], len(setup.readouts)
     for row in range(random.choice((1, 3, 5, 6, 8, 10, 12, 16))):
-        conditions.append(tuple(int(random.random() < share) for share in shares))
-        number = int("".join(map(str, conditions[-1])), 2)
-        values.append(tuple(observe(number in on, row == 0) for on in table))
-    return Dataset(setup, tuple(conditions), tuple(values))
+        condition = tuple(int(random.random() < share) for share in shares)
+        number = int("".join(map(str, condition)), 2)
+        for step in range(setup.steps):
+            # Only the first condition of a time course is sure to be measured at every time.
+            if row == 0 or not setup.times or random.random() < 0.8:
+                predicted = table[step * width : (step + 1) * width]
+                values.append(tuple(observe(number in on, row == 0) for on in predicted))
+                conditions.append(condition)
+                steps.append(step)
+    if not setup.times:
+        return Dataset(setup, tuple(conditions), tuple(values))
+    course = Dataset(setup, tuple(conditions), tuple(values), steps=tuple(steps))
+    # In the order of time, which is how a file is read.
+    return course.take(sorted(range(len(steps)), key=steps.__getitem__))
