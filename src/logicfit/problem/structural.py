@@ -1,7 +1,7 @@
 """Structural compression, which loses and invents nothing.
 
 Each rule keeps the predictions that models can make for the nodes that stay, at any `length`.
-No rule gives a node more inputs than some node had, and none depends on a name.
+No rule gives a node more sources than some node had, and none depends on a name.
 
 A *hidden* node is one that need not stay. A rule is applied to all the nodes that it suits at
 once, and the rules are repeated until none removes a node.
