@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import shlex
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from textwrap import indent
 from time import perf_counter
@@ -14,16 +15,16 @@ from logicfit import InputError, Settings
 from logicfit.arguments import whole_number
 from logicfit.executors import completed, executor
 from logicfit.formats.common.reading import FilePath
-from logicfit.formats.common.writing import atomic
-from logicfit.formats.midas import write_midas
-from logicfit.formats.sif import write_sif
+from logicfit.formats.common.writing import atomic, writing
 from logicfit.messages import count, listing
 from logicfit.solving.backend import start_run
 from logicfit.testing.brute_force import MAX_CHOICES, all_rules, judge_of
+from logicfit.testing.features import FEATURES, random_features, valid_features
 from logicfit.testing.instances import Instance, random_instance
 from logicfit_compare.crosscheck.entrants import ORACLE, Backends, Contest, Entrant, entrants
 from logicfit_compare.crosscheck.learning import hold
 from logicfit_compare.crosscheck.verdicts import Comparison, Fault
+from logicfit_compare.problem_files import PROBLEM_FILES, problem_arguments, write_problem
 from logicfit_compare.shrinking import shrink
 
 
@@ -36,7 +37,7 @@ class Failure:
         instance: The problem, shrunk for the first of them.
         faults: What is wrong on the shrunk problem.
         arguments: The options with which `logicfit compare` shows that.
-        folder: Where its pkn.sif and data.csv are, once it is saved.
+        folder: Where its files are, once it is saved.
     """
 
     seed: int
@@ -49,16 +50,16 @@ class Failure:
     @property
     def command(self) -> str:
         """The shell command that repeats the failure."""
-        files = (str(Path(self.folder or "", name)) for name in ("pkn.sif", "data.csv"))
+        files = problem_arguments(self.instance.dataset, self.folder or Path())
         return shlex.join(["logicfit", "compare", *files, *self.arguments])
 
     def save(self, folder: FilePath) -> Failure:
-        """Write pkn.sif, data.csv and command.txt."""
+        """Write pkn.sif, data.csv, any treatments.csv, and command.txt."""
         saved = replace(self, folder=(path := Path(folder).expanduser()))
-        write_sif(self.instance.network, path / "pkn.sif")
-        write_midas(self.instance.dataset, path / "data.csv")
-        with atomic(path / "command.txt") as file:
-            print(saved.command, file=file)
+        with writing(path, [*PROBLEM_FILES, "command.txt"]):
+            write_problem(self.instance.network, self.instance.dataset, path)
+            with atomic(path / "command.txt") as file:
+                print(saved.command, file=file)
         return saved
 
     def summary(self) -> dict[str, Any]:
@@ -133,6 +134,7 @@ def fuzz(
     backends: Backends = None,
     options: Mapping[str, object] | None = None,
     models: int = 2000,
+    features: Collection[str] = FEATURES,
     max_failures: int = 1,
     time_limit: float | None = 60,
     threads: int = 1,
@@ -144,7 +146,9 @@ def fuzz(
     """Compare backends with the oracle on random problems, and shrink each failure.
 
     Args:
-        seed: That of the first problem, `random_instance(seed, models)`. The others follow.
+        seed: That of the first problem, `random_instance(seed, models, random_features(seed))`.
+            The others follow.
+        features: Those that a problem may have, as a list or joined by commas.
         backends: As for `compare`, as are `options`, `time_limit` and `threads`.
         max_failures: Stop at this many. 0 sets no limit.
         jobs: Local processes, by default one for each core. Or give a Dask `scheduler`.
@@ -156,6 +160,7 @@ def fuzz(
     if whole_number("models", models, 1) > MAX_CHOICES:
         raise InputError(f"models must be at most {MAX_CHOICES:,}, the oracle's limit")
     start_run(time_limit, threads)
+    features = valid_features(features)
     chosen, notices = entrants(backends, options)
     chosen = [entrant for entrant in chosen if entrant.backend != ORACLE]
     started, tried, interrupted = perf_counter(), 0, False
@@ -163,7 +168,7 @@ def fuzz(
     inconclusive = []
     try:
         with executor(jobs, scheduler, tasks=instances) as pool:
-            trial = _Trial(chosen, models, time_limit, threads)
+            trial = _Trial(chosen, models, features, time_limit, threads)
             for number, found in completed(pool, trial, seeds):
                 tried += 1
                 if isinstance(found, Failure):
@@ -193,12 +198,13 @@ class _Trial:
 
     entrants: Sequence[Entrant]
     models: int
+    features: Collection[str]
     time_limit: float | None
     threads: int
 
     def __call__(self, seed: int) -> Failure | bool:
         """The shrunk failure, or else whether all runs finished."""
-        instance = random_instance(seed, self.models)
+        instance = random_instance(seed, self.models, random_features(seed, self.features))
         first = self._compare(self.entrants, instance, seed)
         if not first.faults:
             return bool(first.agree)
@@ -232,13 +238,26 @@ class _Trial:
         names = (e.backend if isinstance(e.backend, str) else e.backend.name for e in chosen)
         yield f"--backends={','.join([*names, ORACLE])}"
         yield from (f"--set={key}={value}" for e in chosen for key, value in e.options.items())
-        for field in fields(Settings):
-            if (value := getattr(settings, field.name)) != field.default:
-                flag = field.name.replace("_", "-")
-                switch = f"--{flag}" if value else f"--no-{flag}"
-                yield switch if isinstance(value, bool) else f"--{flag}={value}"
+        yield from _options(settings)
         yield from ("--behaviors", f"--seed={seed}")
         if self.threads > 1:
             yield f"--threads={self.threads}"
         if self.time_limit is not None:
             yield f"--time-limit={self.time_limit:g}"
+
+
+def _options(settings: Settings) -> Iterator[str]:
+    """The command's options for the settings that are not at their defaults."""
+    plain = asdict(Settings())
+    for name, value in asdict(settings).items():
+        flag = name.replace("_", "-")
+        if value == plain[name]:
+            continue
+        if name == "constraints":
+            yield from (f"--constraint={json.dumps(constraint)}" for constraint in value)
+        elif isinstance(value, bool):
+            yield f"--{flag}" if value else f"--no-{flag}"
+        elif isinstance(value, dict):
+            yield from (f"--{flag}={k}={v}" for k, v in value.items() if v != plain[name][k])
+        else:
+            yield from (f"--{flag}={v}" for v in (value if isinstance(value, tuple) else [value]))

@@ -21,6 +21,7 @@ DATA = """TR:a,TR:b,DV:c,DV:d,DV:e
 0,1,0.6,0.4,0.2
 1,1,0.8,0.9,0.4
 """
+PAPER = {"connected": False, "rest": "never", "compress": "caspo"}
 WIDE = {"fit": 0.5, "size": 2}
 
 
@@ -50,7 +51,7 @@ def test_all_backends_agree_by_default(cli, files, tmp_path):
 )
 def test_the_backends_agree_on_public_data(shared, name, settings, models):
     paths = (shared / "data" / name / file for file in ("pkn.sif", "data.csv"))
-    agreed = assert_agree(*paths, 30, backends="reference,asp,ilp,cpsat", **settings)
+    agreed = assert_agree(*paths, 30, backends="reference,asp,ilp,cpsat", **PAPER, **settings)
     assert agreed.runs[0].figures["models"] == models
 
 
@@ -113,8 +114,8 @@ def spoiled(monkeypatch, spoil):
             return result
         old = result.family
         buckets = spoil([bucket.first(bucket.models) for bucket in old.buckets])
-        family = logicfit.Family(old.candidates, old.setup, buckets, complete=True)
-        return replace(result, family=family, representatives=())
+        family = logicfit.Family(old.candidates, old.setup, buckets, True, old.dataset)
+        return replace(result, family=family, representatives={})
 
     monkeypatch.setattr(Instance, "learn", spoiling)
 
@@ -168,11 +169,11 @@ def test_a_false_bound_is_refuted_though_its_run_stopped(files):
 def test_a_crash_is_a_fault_and_the_others_still_run(files):
     class Crashes(faulty.OnlySolves):
         def solve(self, program, run):
-            raise MemoryError("no room")
+            raise RuntimeError("no licence")
 
     verdict = compare(*files, backends=[Crashes(), "asp", "reference"])
     assert [run.stopped for run in verdict.runs] == ["failed", None, None]
-    assert "MemoryError: no room" in str(verdict)
+    assert "RuntimeError: no licence" in str(verdict)
 
 
 @pytest.mark.parametrize("limit", [("--time-limit", 0), ("--max-models", 2)])
@@ -200,9 +201,42 @@ def test_the_assertion_gives_the_culprit_and_the_witness(files):
 def test_families_too_large_to_list_are_compared_in_compact_form():
     idle = [(source, 1, f"h{number}") for number in range(30) for source in "ab"]
     dataset = logicfit.Dataset(logicfit.Setup(("a", "b"), (), ("c",)), ((1, 0),), ((1,),))
-    keywords = {"size": 60, "compress": "none", "count": True}
+    keywords = {"size": 60, "compress": "none", "connected": False, "count": True}
     agreed = assert_agree([("a", 1, "c"), *idle], dataset, backends="asp,cpsat", **keywords)
     assert agreed.runs[0].figures["models"] > 5**29
+
+
+def test_an_options_value_may_have_commas(files):
+    labels = ["asp:strategy=usc,oll,7", "reference:strategy=bb,lin", "oracle"]
+    assert [run.backend for run in compare(*files, backends=",".join(labels)).runs] == labels
+
+
+def test_a_false_claim_that_no_model_is_left_is_refuted(files):
+    class Despairs(faulty.OnlySolves):
+        def solve(self, program, run):
+            return None if program.problem.settings.require else super().solve(program, run)
+
+    (fault,) = compare(*files, backends=[Despairs(), "asp"], require="d->c").faults
+    assert (fault.backend, fault.kind) == ("only-solves", "false-infeasible")
+    assert any(gate.startswith("c<-") and "d" in gate for gate in fault.witness)
+
+
+def test_a_conflict_that_is_not_smallest_is_refuted_by_the_oracle(files, monkeypatch):
+    demands = {"require": ["c->d", "d->c"], "forbid": "b->c", "backends": "asp,oracle"}
+    assert compare(*files, **demands).agree
+    learn = Instance.learn
+
+    def padded(self, **keywords):
+        result = learn(self, **keywords)
+        return replace(result, conflict=(*result.conflict, "--forbid b->c"))
+
+    monkeypatch.setattr(Instance, "learn", padded)
+    assert [(f.backend, f.kind) for f in compare(*files, **demands).faults] == [("asp", "conflict")]
+
+
+def test_someone_who_compares_two_results_is_sent_to_cohort(cli, tmp_path):
+    ran = cli("compare", tmp_path, tmp_path)
+    assert (ran.status, "logicfit cohort" in ran.err) == (2, True)
 
 
 def test_an_option_goes_to_the_backends_that_have_it(files):

@@ -8,12 +8,25 @@ import pytest
 
 import logicfit
 from logicfit.problem import presolve
-from logicfit.testing import random_instance
-from logicfit_compare import Failure, fuzz, shrink
+from logicfit.testing import FEATURES, Instance, random_features, random_instance
+from logicfit_compare import Failure, fuzz, fuzzing, shrink
 
 
 def test_a_short_run_finds_all_backends_right(cli, tmp_path):
-    ran = cli("fuzz", "--instances", 20, "--seed", 500, "--jobs", 1, "--out", tmp_path, "--json")
+    ran = cli(
+        "fuzz",
+        "--instances",
+        20,
+        "--seed",
+        500,
+        "--models",
+        300,
+        "--jobs",
+        1,
+        "--out",
+        tmp_path,
+        "--json",
+    )
     assert (ran.status, ran.json["agree"], ran.json["instances"]) == (0, True, 20), ran.out
     assert not any(tmp_path.iterdir())
 
@@ -35,7 +48,7 @@ def planted(monkeypatch):
 
 def test_a_fault_in_the_presolve_is_shrunk_to_files_and_a_command(cli, tmp_path, planted):
     words = "--backends", "asp,reference", "--jobs", 1, "--out", tmp_path / "my failures", "--json"
-    ran = cli("fuzz", *words)
+    ran = cli("fuzz", *words, "--models", 200, "--features", "")
     (failure,) = ran.json["failures"]
     assert (ran.status, failure["culprits"]) == (1, ["asp"])
     assert failure["nodes"] <= 4
@@ -48,7 +61,7 @@ def test_a_fault_in_the_presolve_is_shrunk_to_files_and_a_command(cli, tmp_path,
 
 def test_workers_find_the_same_failures():
     def failures(jobs):
-        found = fuzz(12, backends=[faulty.LosesAModel()], max_failures=0, models=300, jobs=jobs)
+        found = fuzz(12, backends=[faulty.LosesAModel()], max_failures=0, models=100, jobs=jobs)
         return [(failure.seed, failure.instance) for failure in found.failures]
 
     assert failures(1) == failures(2) != []
@@ -69,9 +82,38 @@ def test_shrinking_keeps_only_what_the_failure_needs():
     assert small.settings == logicfit.Settings(compress="none")
 
 
+def test_shrinking_takes_out_every_feature_that_the_failure_does_not_need():
+    small = shrink(random_instance(5, 200, FEATURES), lambda instance: instance.settings.forbid)
+    assert small.settings == logicfit.Settings(compress="none", forbid=small.settings.forbid[:1])
+    assert not (small.network.costs or small.dataset.setup.times)
+    assert len(small.dataset.setup.cues) == 1
+
+
+def test_the_saved_command_repeats_a_problem_with_every_feature(cli, tmp_path, monkeypatch):
+    seen = []
+
+    def crashing(self, **keywords):
+        seen.append(self)
+        raise RuntimeError
+
+    monkeypatch.setattr(Instance, "learn", crashing)
+    monkeypatch.setattr(fuzzing, "shrink", lambda instance, fails: instance)
+    monkeypatch.setattr(fuzzing, "random_features", lambda *_: FEATURES)
+    (failure,) = fuzz(1, seed=5, backends="asp", models=200, jobs=1, out=tmp_path).failures
+    assert cli(*shlex.split(failure.command)[1:]).status == 1
+    assert seen == [failure.instance] * 2
+
+
 def test_a_saved_problem_reads_back_as_it_was(tmp_path):
     for seed in range(60):
-        instance = random_instance(seed, 200)
+        instance = random_instance(seed, 200, random_features(seed))
         Failure(seed, (), instance, (), ()).save(tmp_path)
-        inputs = logicfit.read_inputs(tmp_path / "pkn.sif", tmp_path / "data.csv")
+        setup, table = instance.dataset.setup, tmp_path / "treatments.csv"
+        assert table.exists() == bool(setup.treatments)
+        inputs = logicfit.read_inputs(
+            tmp_path / "pkn.sif",
+            tmp_path / "data.csv",
+            "all" if setup.times else None,
+            treatments=table if setup.treatments else None,
+        )
         assert (inputs.network, inputs.dataset) == (instance.network, instance.dataset)

@@ -5,10 +5,12 @@ from statistics import NormalDist
 
 import pytest
 
-from logicfit import Family, InputError, Model, Setup, learn, read_family, read_inputs
+from logicfit import Family, InputError, Model, Settings, Setup, learn, read_family, read_inputs
 from logicfit.problem.candidates import candidates
+from logicfit.testing import Judge
 from logicfit.values.labels import parse_label
 from logicfit_compare import generate, recovery
+from logicfit_compare.generation.gold import feedback_edges
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -81,6 +83,9 @@ def test_the_files_read_back_and_are_the_same_in_any_process(tmp_path):
         ({"nodes": 50_000}, "Lower --conditions"),
         ({"nodes": 4, "conditions": 5}, "allow only 4"),
         ({"noise": -1}, "noise must be"),
+        ({"times": "0,30"}, "two or more times after 0"),
+        ({"treatments": 99}, "room for at most"),
+        ({"treatments": [("drug", "MEK", "inhibits")]}, "lacks: MEK"),
         ({"kind": "tree"}, "kind must be"),
         ({"network": [("a", 1, "b")], "nodes": 9}, "random network"),
         ({"network": [("a", 1, "b"), ("b", 1, "a")]}, "name the stimuli"),
@@ -90,6 +95,54 @@ def test_the_files_read_back_and_are_the_same_in_any_process(tmp_path):
 def test_bad_arguments_are_refused(keywords, message):
     with pytest.raises(InputError, match=message):
         generate(**keywords)
+
+
+def test_a_users_files_are_never_replaced(cli, tmp_path):
+    assert cli("generate", "--nodes", 9, "--out", tmp_path).status == 0
+    assert cli("generate", "--nodes", 8, "--out", tmp_path).status == 0
+    (mine := tmp_path / "mine").mkdir()
+    (mine / "data.csv").write_text("my data")
+    assert cli("generate", "--out", mine).status == 2
+    with pytest.raises(InputError, match="would overwrite"):
+        generate().save(mine)
+    assert [(file.name, file.read_text()) for file in mine.iterdir()] == [("data.csv", "my data")]
+
+
+@pytest.mark.parametrize(("delay", "length"), [(0, 0), (1, 2), (2, 0), (1, 1)])
+def test_a_course_with_treatments_is_what_its_connected_gold_model_predicts(delay, length):
+    loops = 0
+    for seed in range(12):
+        shape = {"delay": delay, "length": length}
+        made = generate(times="5,30,90", treatments=2, noise=0, seed=seed, **shape)
+        judge = Judge(made.network, made.dataset, Settings(**shape))
+        assert judge.flaw(made.gold.gates) is None
+        assert judge.score(made.gold.gates) == (0, made.gold.size)
+        loops += len(feedback_edges(made.gold))
+    assert (loops > 2) if delay else (loops == 0)
+
+
+def test_a_saved_course_with_treatments_reads_back(tmp_path):
+    made = generate(nodes=12, times=[10, 30], treatments=2, seed=1)
+    network, data, treatments, _, gold = made.save(tmp_path)
+    assert read_inputs(network, data, "all", treatments=treatments).dataset == made.dataset
+    assert list(read_family(gold)) == [made.gold]
+
+
+def test_a_large_network_gets_an_experiment_of_a_usual_size():
+    setup = generate(generate(kind="cascade", nodes=400).network).dataset.setup
+    assert (len(setup.stimuli), len(setup.inhibitors), len(setup.readouts)) == (20, 20, 60)
+
+
+def test_recovery_counts_the_feedback_edges_that_are_found_as_slow():
+    def model(*labels):
+        return Model(frozenset(map(parse_label, labels)))
+
+    gold, setup = (
+        model("x<-a+!y[-1]", "y<-x[-1]", "z<-y[-1]"),
+        Setup(("a",), (), ("z",), times=(1, 2)),
+    )
+    assert set(map(str, feedback_edges(gold))) == {"y-|x", "x->y"}
+    assert recovery(Family.of([gold, model("x<-a+!y[-1]", "y<-x")], setup), gold).feedback == 0.75
 
 
 def test_recovery_counts_gates_behaviors_and_predictions():

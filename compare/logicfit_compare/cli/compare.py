@@ -8,15 +8,18 @@ from __future__ import annotations
 import argparse
 import json
 import sys
+from pathlib import Path
 from typing import Any
 
 import logicfit_compare
 from logicfit import InputError, Settings
 from logicfit.cli import settings
-from logicfit.cli.inputs import add_input_arguments, input_keywords
+from logicfit.cli.inputs import add_input_arguments, input_keywords, reading_keywords
 from logicfit.cli.output import add_json_option, announce_written, notify, show
-from logicfit.formats.common.writing import atomic, prepare_folder
+from logicfit.formats.common.writing import atomic, reserve_folder, writing
 from logicfit_compare.cli.choosing import add_backends_options, exit_status
+
+_FILE = "comparison.json"
 
 # For each kind of problem, the options that only it takes. They are None unless given.
 _OWN = {
@@ -32,6 +35,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     settings.add_problem_options(parser)
     settings.add_tolerance_options(parser)
     settings.add_run_options(parser)
+    parser.add_argument(
+        "--constraint",
+        dest="constraints",
+        metavar="JSON",
+        type=json.loads,
+        action="append",
+        help="a `Constraint` as `fuzz` prints it (repeatable)",
+    )
     flag: dict[str, Any] = {"action": "store_true", "default": None}
     number: dict[str, Any] = {"metavar": "N", "type": int}
     group = parser.add_argument_group("what to compare")
@@ -52,15 +63,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("with --control, as in `logicfit control`, and --size")
     group.add_argument("--allow-constraints", **flag)
     group.add_argument("--allow-goals", **flag)
-    parser.add_argument("--out", metavar="DIR", help="write comparison.json here")
+    parser.add_argument("--out", metavar="DIR", help=f"write {_FILE} here")
     add_json_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     kind = args.kind or "learn"
     _refuse_others_options(args, kind)
+    if kind == "learn" and Path(args.network).expanduser().is_dir():
+        raise InputError(
+            f"{args.network} is a folder. `compare` takes a network and data, and checks that"
+            " solvers agree on them. To see how the models of cell lines or samples differ, use"
+            " `logicfit cohort PKN DATA`"
+        )
     if args.out:
-        (path,) = prepare_folder(args.out, ["comparison.json"], [args.network, args.data])
+        (path,) = reserve_folder(args.out, [_FILE], [args.network, args.data])
     keywords = {
         "backends": args.backends,
         "options": dict(args.set),
@@ -72,7 +89,7 @@ def run(args: argparse.Namespace) -> int:
         found = logicfit_compare.compare_design(args.network, args.data, **keywords)
     elif kind == "control":
         found = logicfit_compare.compare_control(
-            args.network, args.data, size=args.size, **keywords
+            args.network, args.data, size=_strategy_size(args), **keywords
         )
     else:
         found = logicfit_compare.compare(
@@ -81,7 +98,7 @@ def run(args: argparse.Namespace) -> int:
     notify(found.notices)
     show(args, found.summary(), str(found))
     if args.out:
-        with atomic(path) as file:
+        with writing(args.out, [_FILE]), atomic(path) as file:
             print(json.dumps(found.summary(), indent=1), file=file)
         announce_written([path])
     return exit_status(found.agree, found.interrupted)
@@ -98,6 +115,13 @@ def _refuse_others_options(args: argparse.Namespace, kind: str) -> None:
             needs = f"does not go with --{kind}" if other == "learn" else f"needs --{other}"
             raise InputError(f"--{flag} {needs}")
     plain = Settings(size=args.size if kind == "control" else 0)
-    reading = args.time or args.cell_line or args.rename or args.ignore
+    reading = reading_keywords(args)
     if kind != "learn" and (reading or Settings(**settings.settings_keywords(args)) != plain):
         raise InputError(f"--{kind} takes learned models, and none of the options for learning")
+
+
+def _strategy_size(args: argparse.Namespace) -> int:
+    """`--size` as `control` takes it. For learning, it need not be whole."""
+    if not str(args.size).isdecimal():
+        raise InputError(f"with --control, --size must be a whole number, not {args.size}")
+    return int(args.size)

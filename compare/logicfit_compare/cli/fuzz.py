@@ -11,6 +11,7 @@ import logicfit_compare
 from logicfit.cli.output import add_json_option, notify, show
 from logicfit.cli.progress import progress_line
 from logicfit.cli.workers import add_worker_options
+from logicfit.testing.features import FEATURES
 from logicfit_compare.cli.choosing import add_backends_options, exit_status
 
 
@@ -25,6 +26,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     ):
         told += " (default: %(default)s)"
         parser.add_argument(f"--{name}", metavar="N", type=int, default=default, help=told)
+    parser.add_argument(
+        "--features",
+        metavar="A,B,...",
+        default=FEATURES,
+        help=f"what a problem may have (default: all of {', '.join(FEATURES)})",
+    )
     parser.add_argument(
         "--time-limit", metavar="SECONDS", type=float, default=60, help="for each run (default: 60)"
     )
@@ -46,6 +53,7 @@ def run(args: argparse.Namespace) -> int:
             backends=args.backends,
             options=dict(args.set),
             models=args.models,
+            features=args.features,
             max_failures=args.max_failures,
             time_limit=args.time_limit,
             threads=args.threads,

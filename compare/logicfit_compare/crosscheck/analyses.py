@@ -16,6 +16,7 @@ from logicfit.formats.scenarios import ScenarioSource
 from logicfit.messages import switched
 from logicfit.workflows.control.control import read_control_inputs
 from logicfit.workflows.design.design import MAX_DESIGNS, NEXP
+from logicfit.workflows.design.designs import Experiment
 from logicfit_compare.crosscheck.entrants import Backends, Contest, Entrant, entrants
 from logicfit_compare.crosscheck.verdicts import Comparison
 
@@ -81,7 +82,10 @@ def compare_design(
         return {key: summary[key] for key in ("designs", "experiments", "separated", "differences")}
 
     def check(given: Design) -> _Checked:
-        design = logicfit.score_design(family, given.conditions) if given.conditions else given
+        design = given
+        if given.conditions:
+            times = [e.time for e in given.experiments if e.time is not None] or None
+            design = logicfit.score_design(family, given.conditions, times=times)
         flaw = None
         if design.cost != given.cost or (design.confused and not relax):
             flaw = "does not tell apart what is claimed"
@@ -92,8 +96,7 @@ def compare_design(
             for experiment in design.experiments
         ):
             flaw = "is outside the limits"
-        cues = ([*e.stimuli, *(f"{name}i" for name in e.inhibitors)] for e in design.experiments)
-        return _Checked(flaw, design.cost, [" + ".join(some) or "untreated" for some in cues])
+        return _Checked(flaw, design.cost, list(map(_described, design.experiments)))
 
     claims = {
         label: _Claim(found.designs, found.status in ("optimal", "infeasible"), found.complete)
@@ -101,6 +104,12 @@ def compare_design(
     }
     _examine(contest, claims, "design", check)
     return contest.comparison(notices)
+
+
+def _described(experiment: Experiment) -> str:
+    inhibitors = (f"{name}i" for name in experiment.inhibitors)
+    cues = " + ".join([*experiment.stimuli, *inhibitors, *experiment.treatments]) or "untreated"
+    return cues if experiment.time is None else f"{cues} at {experiment.time}"
 
 
 def compare_control(

@@ -6,6 +6,7 @@ import inspect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from importlib.metadata import entry_points
 from time import perf_counter
 from typing import Any, Protocol, TypeAlias, TypeVar
 
@@ -50,7 +51,7 @@ def entrants(
         usable = (info.name for info in found if not info.problem)
         backends = [name for name in usable if learning or not get_backend(name).direct]
     elif isinstance(backends, str):
-        backends = [name.strip() for name in backends.split(",")]
+        backends = split_backends(backends)
     chosen = [_entrant(backend, options or {}, learning) for backend in backends]
     for key in options or ():
         if not any(key in entrant.options for entrant in chosen):
@@ -61,6 +62,20 @@ def entrants(
         if seen[entrant.label] > 1:
             chosen[at] = replace(entrant, label=f"{entrant.label}#{seen[entrant.label]}")
     return chosen, notices
+
+
+def split_backends(text: str) -> list[str]:
+    """The backends in a list such as `asp:strategy=usc,oll,7,ilp:solver=highs`.
+
+    After an option, a comma begins another backend only where a backend's name follows it.
+    """
+    names, parts = {ORACLE, *entry_points(group="logicfit").names}, list[str]()
+    for piece in map(str.strip, text.split(",")):
+        if parts and "=" in parts[-1] and piece.partition(":")[0] not in names:
+            parts[-1] += f",{piece}"
+        else:
+            parts.append(piece)
+    return parts
 
 
 def _entrant(backend: str | Backend, options: Mapping[str, object], learning: bool) -> Entrant:
@@ -148,7 +163,6 @@ class Contest:
 
 
 def _cause(error: Exception) -> str:
-    if isinstance(error, CheckError):
-        # The core's own message names the backend again.
-        return str(error).partition(" is wrong: ")[2] or str(error)
-    return f"{type(error).__name__}: {error}"
+    # The core wraps the cause in an error that names the backend, which a fault does already.
+    cause = error.__cause__ if isinstance(error, CheckError) and error.__cause__ else error
+    return str(cause) if isinstance(cause, CheckError) else f"{type(cause).__name__}: {cause}"

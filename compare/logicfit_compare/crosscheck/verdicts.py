@@ -16,7 +16,8 @@ class Fault:
 
     Attributes:
         kind: `failed` (it crashed, or the core's check refused its answer), `false-optimum`,
-            `false-bound`, `lost`, `invalid`, `behaviors` or `late`.
+            `false-infeasible`, `false-bound`, `lost`, `invalid`, `behaviors`, `lean`, `conflict`
+            or `late`.
         witness: The gates of the model that shows it, the experiments of the design, or the
             forced values of the strategy. None where the reason says all.
     """

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from math import prod
 from pathlib import Path
 from random import Random
 
@@ -14,19 +15,21 @@ from logicfit.family.family import Family
 from logicfit.formats import caspo
 from logicfit.formats.caspo import SetupSource, read_setup
 from logicfit.formats.common.reading import FilePath
-from logicfit.formats.common.writing import atomic
+from logicfit.formats.common.writing import atomic, writing
 from logicfit.formats.inputs import NetworkSource, read_network
-from logicfit.formats.midas import write_midas
-from logicfit.formats.sif import write_sif
+from logicfit.formats.treatments import TreatmentSource, read_treatments
 from logicfit.messages import listing
+from logicfit.problem.settings import Settings
 from logicfit.values.bits import unpack
 from logicfit.values.dataset import Condition, Dataset, Setup
-from logicfit.values.model import Gate, Input, Model
+from logicfit.values.model import Model
 from logicfit.values.network import Network
 from logicfit.values.simulation import Plate
 from logicfit_compare.generation import networks
+from logicfit_compare.generation.gold import gold_model
+from logicfit_compare.problem_files import PROBLEM_FILES, write_problem
 
-FILES = ("pkn.sif", "data.csv", "setup.json", "gold.csv")
+FILES = (*PROBLEM_FILES, "setup.json", "gold.csv")
 MAX_NODES = 100_000
 MAX_CELLS = 20_000_000
 
@@ -40,15 +43,19 @@ class Instance:
     gold: Model
 
     def save(self, folder: FilePath) -> list[Path]:
-        """Write pkn.sif, data.csv, setup.json and gold.csv, which reads as a networks.csv."""
-        paths = [Path(folder, name).expanduser() for name in FILES]
-        write_sif(self.network, paths[0])
-        write_midas(self.dataset, paths[1])
-        with atomic(paths[2]) as file:
-            caspo.write_setup(self.dataset.setup, file)
-        with atomic(paths[3]) as file:
-            caspo.write_networks(Family.of([self.gold], self.dataset.setup), file)
-        return paths
+        """Write the problem's files, setup.json, and gold.csv, which reads as a networks.csv.
+
+        Raises:
+            InputError: The folder has a file of such a name that logicfit did not write.
+        """
+        folder = Path(folder).expanduser()
+        with writing(folder, FILES):
+            paths = write_problem(self.network, self.dataset, folder)
+            with atomic(setup := folder / "setup.json") as file:
+                caspo.write_setup(self.dataset.setup, file)
+            with atomic(gold := folder / "gold.csv") as file:
+                caspo.write_networks(Family.of([self.gold], self.dataset.setup), file)
+        return [*paths, setup, gold]
 
 
 def generate(
@@ -58,6 +65,10 @@ def generate(
     kind: str | None = None,
     nodes: int | None = None,
     conditions: int | None = None,
+    treatments: TreatmentSource | int | None = None,
+    times: str | Iterable[Number] | None = None,
+    delay: int = Settings.delay,
+    length: int = Settings.length,
     noise: Number = 0.1,
     seed: int = 0,
 ) -> Instance:
@@ -73,9 +84,15 @@ def generate(
         nodes: Of the random network. 30 by default.
         conditions: How many random conditions to draw. By default a cascade gets 1.6 a node, and
             any other network each stimulus or none by each inhibitor or none.
+        treatments: A table of treatments, or how many random ones to draw. They are applied as
+            the inhibitors are, or as the stimuli are if they stimulate.
+        times: Those of a time course. The gold model then has delayed inputs and feedback.
+        delay: The longest delay in the gold model.
+        length: The most inputs that a gate of the gold model has. 0 sets no limit.
         noise: The standard deviation.
     """
     deviation, seed = float(amount("noise", noise)), whole_number("seed", seed, 0)
+    length, delay = whole_number("length", length, 0), whole_number("delay", delay, 0)
     if conditions is not None:
         conditions = whole_number("conditions", conditions, 1)
     random = Random(seed)
@@ -90,16 +107,20 @@ def generate(
             raise InputError("kind and nodes describe a random network, so give them or a network")
         graph = read_network(network)
         roles = networks.random_setup(graph, random) if setup is None else read_setup(setup)
-        if unknown := sorted({*roles.cues, *roles.readouts} - set(graph.nodes)):
-            raise InputError(f"the setup has names that the network lacks: {listing(unknown)}")
-        if not (roles.stimuli and roles.readouts):
-            raise InputError("the setup needs a stimulus and a readout")
-    number = conditions or (len(roles.stimuli) + 1) * (len(roles.inhibitors) + 1)
-    if number * (len(roles.cues) + len(roles.readouts)) > MAX_CELLS:
+    if treatments is not None:
+        roles = _with_treatments(roles, graph, treatments, random)
+    if times is not None:
+        roles = _with_times(roles, times)
+    if unknown := sorted(set(roles.nodes) - set(graph.nodes)):
+        raise InputError(f"the setup has names that the network lacks: {listing(unknown)}")
+    if not (roles.stimulated and roles.readouts):
+        raise InputError("the setup needs a stimulus and a readout")
+    number = conditions or prod(len(cues) + 1 for cues in networks.kinds_of_cue(roles))
+    if number * roles.steps * (len(roles.cues) + len(roles.readouts)) > MAX_CELLS:
         raise InputError(
             f"{number:,} conditions would pass the limit of {MAX_CELLS:,} cells. Lower --conditions"
         )
-    gold = gold_model(graph, roles, random)
+    gold = gold_model(graph, roles, random, length, min(delay, roles.steps - 1))
     if conditions:
         rows = networks.random_conditions(roles, conditions, random)
     else:
@@ -115,46 +136,21 @@ def _random_network(kind: str | None, nodes: int, random: Random) -> tuple[Netwo
     return draw(nodes, random)
 
 
-def gold_model(network: Network, setup: Setup, random: Random) -> Model:
-    """A random model in which each gate lies on a path from a stimulus to a readout.
-
-    Nodes get their rules in a random order in which each follows one of its inputs, and draw
-    only on earlier nodes, so there is no cycle. Gates share no input, so none is redundant.
-    """
-    inputs: dict[str, dict[str, list[int]]] = {node: {} for node in network.nodes}
-    targets: dict[str, list[str]] = {node: [] for node in network.nodes}
-    for source, sign, target in network.edges:
-        inputs[target].setdefault(source, []).append(sign)
-        targets[source].append(target)
-    settled: set[str] = set()
-    gates: list[Gate] = []
-    wave = list(setup.stimuli)
-    while wave:
-        random.shuffle(wave)
-        for node in wave:
-            if node not in setup.stimuli:
-                offered = [Input(s, random.choice(signs)) for s, signs in inputs[node].items()]
-                gates += _rule(node, [i for i in offered if i.source in settled], random)
-            settled.add(node)
-        wave = sorted({target for node in wave for target in targets[node]} - settled)
-    needed, kept = set(setup.readouts), []
-    for gate in reversed(gates):
-        if gate.target in needed:
-            needed.update(source for source, _ in gate.inputs)
-            kept.append(gate)
-    return Model(frozenset(kept))
+def _with_treatments(
+    setup: Setup, network: Network, treatments: TreatmentSource | int, random: Random
+) -> Setup:
+    if isinstance(treatments, int):
+        number = whole_number("treatments", treatments, 0)
+        return replace(setup, treatments=networks.random_treatments(network, setup, number, random))
+    return replace(setup, treatments=read_treatments(treatments))
 
 
-def _rule(target: str, offered: list[Input], random: Random) -> list[Gate]:
-    """One to three inputs. An OR is likelier than an AND, which few conditions would switch on."""
-    chosen = random.sample(offered, min(random.choice((1, 1, 2, 2, 3)), len(offered)))
-    terms = [[chosen[0]]]
-    for one in chosen[1:]:
-        if random.random() < (0.2 if one.sign > 0 else 0.8):
-            terms[-1].append(one)
-        else:
-            terms.append([one])
-    return [Gate(target, tuple(sorted(term))) for term in terms]
+def _with_times(setup: Setup, times: str | Iterable[Number]) -> Setup:
+    given = times.split(",") if isinstance(times, str) else times
+    ordered = sorted({amount("a time", time) for time in given})
+    if len(ordered) < 2 or not ordered[0]:
+        raise InputError("a time course needs two or more times after 0, such as 10,30,90")
+    return replace(setup, times=tuple(ordered))
 
 
 def _simulate(
@@ -166,6 +162,9 @@ def _simulate(
         value = min(max(0.0, random.gauss(state, deviation)), 1.0)
         return Decimal(f"{round(value, 4):g}")
 
-    columns = [unpack(vector, len(conditions)) for vector in vectors]
+    columns = [unpack(vector, len(conditions) * setup.steps) for vector in vectors]
     values = tuple(tuple(map(observe, row)) for row in zip(*columns, strict=True))
-    return Dataset(setup, tuple(conditions), values, Decimal(30))
+    if not setup.times:
+        return Dataset(setup, tuple(conditions), values, Decimal(30))
+    steps = tuple(step for step in range(setup.steps) for _ in conditions)
+    return Dataset(setup, tuple(conditions) * setup.steps, values, steps=steps)

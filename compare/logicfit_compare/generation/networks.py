@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from math import comb
 from random import Random
 
 from logicfit.errors import InputError
+from logicfit.messages import count
 from logicfit.values.dataset import Condition, Setup
 from logicfit.values.network import Edge, Network
+from logicfit.values.treatments import Treatment
 
 _INHIBITING = 0.18
 """The share of edges with sign -1."""
+
+_MOST_CUES, _MOST_READOUTS = 20, 60
+"""No experiment perturbs or measures a fixed share of a network cut from a database."""
 
 
 def cascade(nodes: int, random: Random) -> tuple[Network, Setup]:
@@ -75,19 +80,52 @@ def random_setup(network: Network, random: Random) -> Setup:
     inner = sorted(sources & targets)
     inhibitors = random.sample(inner, -(-len(inner) // 3))
     readouts = [*random.sample(inner, len(inner) // 2), *targets - sources]
-    return Setup(*(tuple(sorted(some)) for some in (sources - targets, inhibitors, readouts)))
+
+    def at_most(most: int, nodes: Iterable[str]) -> tuple[str, ...]:
+        nodes = sorted(nodes)
+        return tuple(sorted(random.sample(nodes, most)) if len(nodes) > most else nodes)
+
+    cues = at_most(_MOST_CUES, sources - targets), at_most(_MOST_CUES, inhibitors)
+    return Setup(*cues, at_most(_MOST_READOUTS, readouts))
+
+
+def random_treatments(
+    network: Network, setup: Setup, number: int, random: Random
+) -> tuple[Treatment, ...]:
+    """In turn, a drug that inhibits two nodes and a mutation that activates one."""
+    stimuli = set(setup.stimulated)
+    inner = sorted({edge.source for edge in network.edges} - stimuli)
+    if number > len(inner):
+        raise InputError(f"the network has room for at most {count(len(inner), 'treatment')}")
+    return tuple(
+        Treatment(f"mutation{at}", activates=(random.choice(inner),))
+        if at % 2 == 0
+        else Treatment(
+            f"drug{at}", inhibits=tuple(sorted(random.sample(inner, min(2, len(inner)))))
+        )
+        for at in range(1, number + 1)
+    )
+
+
+def kinds_of_cue(setup: Setup) -> tuple[list[int], list[int]]:
+    """The positions of the cues that stimulate, and of the others."""
+    stimulating = [bool(cue.stimulates) for cue in setup.effects]
+    return (
+        [at for at, stimulates in enumerate(stimulating) if stimulates],
+        [at for at, stimulates in enumerate(stimulating) if not stimulates],
+    )
 
 
 def pairwise_conditions(setup: Setup) -> list[Condition]:
-    """One stimulus or none, by one inhibitor or none."""
-    stimuli, cues = len(setup.stimuli), len(setup.cues)
-    pairs = product([-1, *range(stimuli)], [-1, *range(stimuli, cues)])
+    """One stimulus or none, by one other cue or none."""
+    cues = len(setup.cues)
+    pairs = product(*([-1, *some] for some in kinds_of_cue(setup)))
     return [tuple(int(cue in pair) for cue in range(cues)) for pair in pairs]
 
 
 def random_conditions(setup: Setup, number: int, random: Random) -> list[Condition]:
     """Distinct conditions with up to two cues of each kind, or more where those are too few."""
-    roles = range(len(setup.stimuli)), range(len(setup.stimuli), len(setup.cues))
+    roles = kinds_of_cue(setup)
     if number > 1 << len(setup.cues):
         raise InputError(f"{len(setup.cues)} cues allow only {1 << len(setup.cues):,} conditions")
     most = 2
@@ -105,7 +143,7 @@ def random_conditions(setup: Setup, number: int, random: Random) -> list[Conditi
     return sorted((tuple(int(cue in some) for cue in cues) for some in chosen), reverse=True)
 
 
-def _choices(cues: range, most: int) -> int:
+def _choices(cues: Sequence[int], most: int) -> int:
     return sum(comb(len(cues), size) for size in range(most + 1))
 
 

@@ -8,14 +8,15 @@ from logicfit.errors import InputError
 from logicfit.family.functions import Functions, neighbourly
 from logicfit.formats.result_json import FamilySource, read_family
 from logicfit.values.model import Model
+from logicfit_compare.generation.gold import feedback_edges
 
 
 @dataclass(frozen=True)
 class Recovery:
     """Shares from 0 to 1, with each model of the family counting once.
 
-    Gates are compared by name, so `precision` and `recall` suit a family learned without
-    compression. The other two do not depend on it.
+    Gates are compared by name, so `precision`, `recall` and `feedback` suit a family learned
+    without compression. The other two do not depend on it.
 
     Attributes:
         precision: Of the gates in the family's models, those that the gold model has.
@@ -23,12 +24,15 @@ class Recovery:
         equivalent: The models with the gold model's behavior.
         accuracy: The predictions that equal the gold model's, over all readouts and every
             combination of cues.
+        feedback: Of the gold model's feedback edges, those that a model has with a delay, on
+            average. None if the gold model has no feedback.
     """
 
     precision: float
     recall: float
     equivalent: float
     accuracy: float
+    feedback: float | None = None
 
 
 def recovery(family: FamilySource, gold: Model) -> Recovery:
@@ -48,9 +52,12 @@ def recovery(family: FamilySource, gold: Model) -> Recovery:
         equivalent += behavior.models * (predicted == truth)
         differences = (functions.share(a ^ b) for a, b in zip(predicted, truth, strict=True))
         wrong += behavior.models * sum(differences)
+    loops = feedback_edges(gold)
+    slow = family.edge_frequencies(slow=True) if loops else {}
     return Recovery(
         precision=right / used if used else 1.0,
         recall=right / len(gold.gates) if gold.gates else 1.0,
         equivalent=equivalent / models,
         accuracy=1 - wrong / (models * len(truth)),
+        feedback=sum(slow.get(edge, 0) for edge in loops) / len(loops) if loops else None,
     )
