@@ -1,4 +1,4 @@
-"""Learn from the two shipped examples: the paper's toy and a simulated signalling study."""
+"""Learn from the shipped examples: the paper's toy, a simulated study and a time course."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from logicfit.workflows.learn.learn import learn
 _RUNS: dict[str, tuple[str, dict[str, Any]]] = {
     "toy": ("The toy of Videla et al.", {"discretization": "floor", "factor": 10}),
     "signalling": ("Growth factor and cytokine signalling, on simulated data", {"fit": "0.05"}),
+    "transient": ("A time course with feedback, on simulated data", {"time": "all"}),
 }
 
 
@@ -34,7 +35,8 @@ def run(args: argparse.Namespace) -> int:
         files, folder = example(name), Path(args.out or ".", name).expanduser()
         if not args.json:
             words = [str(folder / files.network.name), str(folder / files.data.name)]
-            words += [word for key, value in settings.items() for word in (f"--{key}", str(value))]
+            for key, value in settings.items():
+                words += [str(value)] if key == "time" else [f"--{key}", str(value)]
             print(f"== {title}\n$ logicfit learn {shlex.join(words)} --behaviors", flush=True)
         result = learn(files.network, files.data, **settings, behaviors=True, on_read=announce)
         summaries[name] = result.summary()
@@ -48,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
             report(result, folder / "report.html")
             print(f"Wrote {folder}: the files, and report.html", file=sys.stderr)
     last = (
-        f"Open {folder / 'report.html'} in a browser, or run the commands above yourself."
+        f"Open a report.html under {args.out} in a browser, or run the commands above yourself."
         if args.out
         else "`logicfit demo --out DIR` gives you these files, and a report on each."
     )

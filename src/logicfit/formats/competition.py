@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from logicfit.compiling.cnf import to_cnf, without_arcs, without_definitions
-from logicfit.compiling.linear import combined, rows
+from logicfit.compiling.cnf import to_cnf, without_arcs
+from logicfit.compiling.linear import combined
 from logicfit.compiling.program import Program, Sum
+from logicfit.formats.lp import streamed_rows
 from logicfit.formats.opb import opb_lines
 from logicfit.formats.wcnf import old_wcnf_lines, wcnf_lines
 
@@ -19,8 +20,10 @@ def competition_lines(
 ) -> Iterator[str]:
     """The file in which a solution's cost is the value of `combined(objectives)`."""
     if format == "opb":
-        plain = without_definitions(without_arcs(program))
-        return opb_lines(plain.variables, partial(rows, plain), combined(objectives), comments)
+        plain = without_arcs(program)
+        return opb_lines(
+            plain.variables, partial(streamed_rows, plain), combined(objectives), comments
+        )
     plain = to_cnf(program)
     variables, clauses = plain.variables, plain.clauses
     if not (clauses and all(clauses)):

@@ -5,25 +5,33 @@ from __future__ import annotations
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from logicfit.compiling.linear import Expression, Linear, Row, Terms
+from logicfit.compiling.linear import rows as to_rows
+from logicfit.compiling.program import Program
 
 MAX_OBJECTIVE = 10**11 - 1
 """What the 12 characters of an MPS number hold beside a sign. Solvers' floats hold little more."""
 
 _TERMS_A_LINE = 8
+_CLAUSES_AT_A_TIME = 50_000
 
 
-def lp_lines(linear: Linear, objective: Expression, comments: Iterable[str]) -> Iterator[str]:
-    """CPLEX's LP format."""
-    return streamed_lp_lines(linear.rows, objective, comments)
+def streamed_rows(program: Program) -> Iterator[Row]:
+    """The rows of a program with no arcs, made a few at a time so that they are never all held."""
+    defining = (clause for definition in program.definitions for clause in definition.clauses())
+    clauses = chain(program.clauses, defining)
+    while some := tuple(islice(clauses, _CLAUSES_AT_A_TIME)):
+        yield from to_rows(Program(program.variables, clauses=some))
+    yield from to_rows(Program(program.variables, bounds=program.bounds))
 
 
-def streamed_lp_lines(
-    rows: Iterable[Row], objective: Expression, comments: Iterable[str]
+def lp_lines(
+    rows: Iterable[Row] | Linear, objective: Expression, comments: Iterable[str]
 ) -> Iterator[str]:
-    """The same for rows that come one at a time."""
+    """CPLEX's LP format."""
+    rows = rows.rows if isinstance(rows, Linear) else rows
     terms, rows = _without_constant(rows, objective)
     variables = {variable for _, variable in terms}
     yield from (f"\\ {comment}" for comment in comments)
@@ -46,7 +54,7 @@ def mps_lines(rows: Iterable[Row], objective: Expression, comments: Iterable[str
     # Nearly every coefficient is 1 or -1, which is kept as the sign of its row's number.
     columns: defaultdict[int, array[int]] = defaultdict(lambda: array("i"))
     others: dict[tuple[int, int], int] = {}
-    sides: list[int] = []
+    sides = array("q")
     yield from (f"* {comment}" for comment in comments)
     yield "NAME          logicfit\nROWS\n N  cost"
     for number, row in enumerate(rows, 1):

@@ -125,11 +125,6 @@ def atomic_bytes(path: FilePath) -> Iterator[BinaryIO]:
         yield file
 
 
-def prepare_folder(path: FilePath, names: Iterable[str], inputs: Iterable[object]) -> list[Path]:
-    """The older form of `reserve_folder`, until its callers have moved."""
-    return reserve_folder(path, list(names), inputs, adopt=True)
-
-
 @contextmanager
 def _draft(path: FilePath) -> Iterator[Path]:
     given, target, batch = Path(path).expanduser(), _real(path), _batch.get()

@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Unpack
 
-from logicfit.compiling.cnf import without_arcs, without_definitions
-from logicfit.compiling.linear import combined, rows
+from logicfit.compiling.cnf import without_arcs
+from logicfit.compiling.linear import combined
 from logicfit.compiling.program import Program
 from logicfit.errors import InputError
 from logicfit.formats.asp import MAX_INTEGER, asp_text
@@ -25,7 +25,7 @@ from logicfit.formats.inputs import (
     Time,
     read_inputs,
 )
-from logicfit.formats.lp import MAX_OBJECTIVE, mps_lines, streamed_lp_lines
+from logicfit.formats.lp import MAX_OBJECTIVE, lp_lines, mps_lines, streamed_rows
 from logicfit.formats.wcnf import MAX_COST
 from logicfit.problem.lowering import lower
 from logicfit.problem.problem import compile_problem
@@ -164,10 +164,10 @@ def _lines(program: Program, exported: Exported) -> Iterable[str]:
     if chosen in COMPETITION_FORMATS:
         comments = _comments(exported, "x" if chosen == "opb" else "variable ")
         return competition_lines(chosen, program, program.objectives, comments)
-    write = streamed_lp_lines if chosen == "lp" else mps_lines
+    write = lp_lines if chosen == "lp" else mps_lines
     gaps = "Set the solver's MIP gaps to 0, or it may stop before the size is least."
-    plain = without_definitions(without_arcs(program))
-    return write(rows(plain), combined(program.objectives), [gaps, *_comments(exported, "x")])
+    rows = streamed_rows(without_arcs(program))
+    return write(rows, combined(program.objectives), [gaps, *_comments(exported, "x")])
 
 
 def _comments(exported: Exported, prefix: str) -> Iterator[str]:
