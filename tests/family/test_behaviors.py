@@ -2,22 +2,44 @@ import pickle
 import subprocess
 import sys
 from collections import Counter
+from decimal import Decimal
 
 import pytest
 from families import family_of, random_course_family, truth_table
 
-from logicfit import Setup, Stopped, classify
+from logicfit import Dataset, Network, Setup, Stopped, classify, learn
 from logicfit.family import functions
+from logicfit.values.treatments import Treatment
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_behaviors_under_treatments_and_feedback_equal_brute_force(seed):
-    family = random_course_family(seed, 30)
+def assert_behaviors_equal_brute_force(family):
     tables = [(truth_table(model, family.setup), model.size) for model in family]
     found = {truth_table(b.model, family.setup): b for b in family.behaviors()}
     assert len(found) == len(family.behaviors())
     assert {table: b.models for table, b in found.items()} == Counter(t for t, _ in tables)
     assert all(found[table].size <= size for table, size in tables)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_behaviors_under_treatments_and_feedback_equal_brute_force(seed):
+    assert_behaviors_equal_brute_force(random_course_family(seed, 30))
+
+
+@pytest.mark.parametrize("connected", [True, False])
+def test_so_they_do_for_a_learned_time_course_with_edge_costs(connected):
+    edges = [("a", 1, "x"), ("x", 1, "h"), ("h", 1, "y"), ("y", -1, "x"), ("h", -1, "x")]
+    costs = {edges[1]: Decimal("0.5"), edges[3]: Decimal("1.25")}
+    mutant, times = Treatment("mutant", activates=("h",)), tuple(map(Decimal, (1, 2, 3)))
+    setup = Setup(("a",), (), ("x", "y"), treatments=(mutant,), times=times)
+    data = Dataset(setup, ((1, 0),) * 3, ((1, 0), (None, None), (0, 1)), steps=(0, 1, 2))
+    settings = {"delay": 2, "size": 2, "fit_abs": 10_000, "connected": connected}
+    family = learn(Network(edges, costs=costs), data, **settings).family
+    assert len(family.behaviors()) > 5
+    assert_behaviors_equal_brute_force(family)
+    for model in family:
+        inputs = [(one, gate.target) for gate in model for one in gate.inputs]
+        paid = (costs.get((one.node, one.sign, to), 1) + (one.delay > 0) for one, to in inputs)
+        assert model.size == sum(paid)
 
 
 def pairs_far_apart(pairs):

@@ -40,10 +40,11 @@ def model_of(*labels, **fields):
         ({"stimuli": ["a", "di"]}, r"inhibitors=\['d'\]"),
         ({"inhibitors": "di"}, r"inhibitors=\['d'\]"),
         ({"stimuli": {"A": 1}}, "nearest: a"),
+        ({"stimuli": {"a": -1}}, "a is -1, not 1"),
         ({"treatments": "aspirin"}, "no treatment aspirin"),
     ],
 )
-def test_an_unknown_name_is_refused(cues, advice):
+def test_a_cue_that_would_be_misread_is_refused(cues, advice):
     with pytest.raises(InputError, match=advice):
         TOY.simulate(**cues)
 

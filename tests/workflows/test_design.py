@@ -272,5 +272,6 @@ def test_a_design_says_when_to_measure_and_with_which_treatment():
     assert best.to_frame().values.tolist() == [["egf", "", "U0126", 30, 1]]
     scores = [logicfit.score_design(models, best.conditions, times=[t]).pairs for t in (5, 30)]
     assert scores == [0, 1]
+    assert logicfit.score_design(models, best) == best
     with pytest.raises(InputError, match="5, 30, 60"):
         logicfit.score_design(models, best.conditions, times=[7])

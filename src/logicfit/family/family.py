@@ -14,7 +14,7 @@ from typing import Any, overload
 from logicfit.errors import InputError
 from logicfit.family.behaviors import Behavior, Behaviors
 from logicfit.family.buckets import Bucket, Part, parts
-from logicfit.family.diagram import Options
+from logicfit.family.counting import count_edges, count_gates, count_rules
 from logicfit.family.expansion import keep_going
 from logicfit.family.layout import Layout, lay_out
 from logicfit.family.lean import lean_buckets
@@ -23,7 +23,7 @@ from logicfit.values.bits import members
 from logicfit.values.dataset import Dataset, Setup
 from logicfit.values.digests import digest
 from logicfit.values.model import Gate, Model, nodes_of
-from logicfit.values.network import Edge, Network, edges_of
+from logicfit.values.network import Edge, Network
 from logicfit.values.shares import share
 
 
@@ -62,7 +62,9 @@ class Family(Sequence[Model]):
     @classmethod
     def of(cls, models: Iterable[Model], setup: Setup, dataset: Dataset | None = None) -> Family:
         """The family of these models, in this order."""
-        models = list(models)
+        models = list(models) if isinstance(models, Iterable) else [models]
+        if others := [one for one in models if not isinstance(one, Model)]:
+            raise InputError(f"a family is made of Model objects, not {type(others[0]).__name__}")
         candidates = sorted({gate for model in models for gate in model.gates})
         bit = {gate: 1 << number for number, gate in enumerate(candidates)}
         buckets = [
@@ -141,7 +143,7 @@ class Family(Sequence[Model]):
 
     def occurrences(self) -> dict[Gate, int]:
         """For each candidate, the number of models that have it."""
-        return dict(zip(self.candidates, self._occurrences, strict=True))
+        return dict(self._occurrences)
 
     def frequencies(self) -> dict[Gate, float]:
         """For each candidate, the share of the models that have it."""
@@ -152,20 +154,7 @@ class Family(Sequence[Model]):
 
         With `slow=True` only delayed inputs count, and with `slow=False` only the others.
         """
-        edges = [
-            {
-                e
-                for e, one in zip(edges_of(g), g.inputs, strict=True)
-                if slow in (None, one.delay > 0)
-            }
-            for g in self.candidates
-        ]
-        counts = dict.fromkeys(sorted(set().union(*edges)), 0)
-        # All the gates with one edge have one target, so they belong to one rule of a model.
-        for rule, models in self._rules.items():
-            for edge in set().union(*(edges[number] for number in members(rule))):
-                counts[edge] += models
-        return counts
+        return count_edges(self.candidates, self._rules, slow)
 
     def edge_frequencies(self, slow: bool | None = None) -> dict[Edge, float]:
         """The same as shares of the models."""
@@ -276,20 +265,8 @@ class Family(Sequence[Model]):
 
     @cached_property
     def _rules(self) -> Counter[int]:
-        """For each rule, as a selection of one node's candidates, the models that have it."""
-        tally: Counter[Options] = Counter()
-        for diagram, buckets in self._parts():
-            diagram.tally(buckets, tally, next(iter(buckets.values())).weight)
-        rules: Counter[int] = Counter()
-        for options, models in tally.items():
-            for rule in options.rules:
-                rules[rule] += models
-        return rules
+        return count_rules(self._parts())
 
     @cached_property
-    def _occurrences(self) -> list[int]:
-        counts = [0] * len(self.candidates)
-        for rule, models in self._rules.items():
-            for number in members(rule):
-                counts[number] += models
-        return counts
+    def _occurrences(self) -> dict[Gate, int]:
+        return count_gates(self.candidates, self._rules)

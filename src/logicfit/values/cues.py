@@ -43,7 +43,10 @@ def named_clamps(
 
 def _applied(names: Iterable[str]) -> dict[str, int]:
     if isinstance(names, Mapping):
-        return {name: int(bool(on)) for name, on in names.items()}
+        for name, on in names.items():
+            if on not in (0, 1):
+                raise InputError(f"{name} is {on!r}, not 1 (applied) or 0 (not applied)")
+        return {name: int(on) for name, on in names.items()}
     return dict.fromkeys([names] if isinstance(names, str) else names, 1)
 
 

@@ -126,12 +126,6 @@ class Model:
             raise InputError(f"the model has a cycle: {' -> '.join(error.args[1])}") from None
         return {node: tuple(rules[node]) for node in order if node in rules}
 
-    def propagate(
-        self, stimuli: Mapping[str, B], inhibitors: Mapping[str, B], false: B, true: B
-    ) -> dict[str, B]:
-        """`settle`, for stimuli and inhibitors alone."""
-        return self.settle(Clamps(stimuli, inhibitors, {}), false, true)
-
     def settle(
         self, clamps: Clamps[B], false: B, true: B, memories: Mapping[str, B] | None = None
     ) -> dict[str, B]:

@@ -7,13 +7,13 @@ from itertools import product
 from time import perf_counter
 
 from logicfit.arguments import whole_number
-from logicfit.errors import CheckError
+from logicfit.errors import CheckError, InputError
 from logicfit.family.expansion import keep_going
 from logicfit.family.family import Family
 from logicfit.formats.result_json import FamilySource
 from logicfit.formats.scenarios import Scenario, ScenarioSource, signed
 from logicfit.solving.backend import Backend, Run, Stopped, reason_of, start_run
-from logicfit.solving.plugins import get_backend
+from logicfit.solving.plugins import DEFAULT_BACKEND, get_backend
 from logicfit.solving.search import Search
 from logicfit.values.bits import members
 from logicfit.workflows.control.chains import interchangeable
@@ -32,7 +32,7 @@ def control(
     allow_constraints: bool = False,
     allow_goals: bool = False,
     bypassed: bool = True,
-    backend: str | Backend = "asp",
+    backend: str | Backend = DEFAULT_BACKEND,
     options: Mapping[str, object] | None = None,
     time_limit: float | None = None,
     threads: int = 1,
@@ -103,6 +103,8 @@ def check_strategy(
     networks: FamilySource, scenarios: ScenarioSource, strategy: Strategy
 ) -> StrategyCheck:
     """Say whether a strategy works in every model, and whether it is minimal. No solver is used."""
+    if not isinstance(strategy, Mapping):
+        raise InputError("a strategy maps nodes to 1 (on) or -1 (off), such as {'MEK': -1}")
     inputs = prepare(networks, scenarios, bypassed=True)
     forced, cases = facts(signed(strategy)), inputs.scenarios
     refuse_unknown(strategy, inputs.nodes)

@@ -15,7 +15,7 @@ from logicfit.formats.conditions import ConditionSource, read_conditions
 from logicfit.formats.result_json import FamilySource, read_family
 from logicfit.messages import listing
 from logicfit.solving.backend import Backend, Stopped, reason_of, start_run
-from logicfit.solving.plugins import get_backend
+from logicfit.solving.plugins import DEFAULT_BACKEND, get_backend
 from logicfit.workflows.design.designs import Design, Designs
 from logicfit.workflows.design.planning import Planner
 from logicfit.workflows.design.points import at_every_time, point_of
@@ -36,7 +36,7 @@ def design(
     allowed: ConditionSource | None = None,
     relax: bool = False,
     max_designs: int = MAX_DESIGNS,
-    backend: str | Backend = "asp",
+    backend: str | Backend = DEFAULT_BACKEND,
     options: Mapping[str, object] | None = None,
     time_limit: float | None = None,
     threads: int = 1,
@@ -122,25 +122,30 @@ def design(
             "backend": solver.name,
         },
         {"read": started - opened, "search": perf_counter() - started},
-        family.fingerprint,
+        # It takes a pass over the family, which is no more than the behaviors have taken.
+        None if behaviors is None else family.fingerprint,
     )
 
 
 def score_design(
     networks: FamilySource,
-    experiments: ConditionSource,
+    experiments: ConditionSource | Design,
     setup: SetupSource | None = None,
     times: Sequence[Number] | None = None,
 ) -> Design:
     """Say what some experiments tell apart, by simulation alone. `Design.cost` ranks designs.
 
     Args:
-        experiments: A table with TR: columns, or conditions. One that is repeated counts once.
+        experiments: A table with TR: columns, conditions, or a Design for the same setup. One that
+            is repeated counts once.
         times: In a time course, when each of them is measured. By default, each at every time.
     """
     family = _read(networks, setup)
     setup = family.setup
     models = [behavior.model for behavior in _behaviors(family, keep_going)]
+    if isinstance(experiments, Design):
+        times = [one.time for one in experiments.experiments if one.time is not None] or None
+        experiments = experiments.conditions
     empty = isinstance(experiments, list | tuple) and not experiments
     conditions = () if empty else read_conditions(experiments, setup)
     if times is None:

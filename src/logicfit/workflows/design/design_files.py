@@ -16,7 +16,7 @@ FILES = ("designs.csv", "designs.json")
 def save_designs(found: Designs, folder: FilePath) -> list[Path]:
     """Write caspo's file, and the summary that says whether it is complete."""
     paths = [Path(folder, name) for name in FILES]
-    with writing(folder, FILES, found.fingerprint), atomic(paths[1]) as summary:
+    with writing(folder, FILES, found.fingerprint or "unknown"), atomic(paths[1]) as summary:
         write_rows(*found.table(), paths[0])
         print(json.dumps(found.summary()), file=summary)
     return paths

@@ -109,7 +109,7 @@ class Designs:
         inseparable: The behaviors that no allowed experiment tells apart.
         family_complete: `Family.complete` of the models given.
         settings: The limits on the experiments, and the backend.
-        fingerprint: `Family.fingerprint` of the models given.
+        fingerprint: `Family.fingerprint` of the models given. None where `behaviors` is.
     """
 
     designs: tuple[Design, ...]
@@ -121,7 +121,7 @@ class Designs:
     family_complete: bool | None
     settings: Mapping[str, Any]
     seconds: Mapping[str, float]
-    fingerprint: str
+    fingerprint: str | None
 
     @property
     def complete(self) -> bool:
