@@ -42,6 +42,12 @@ def test_so_they_do_for_a_learned_time_course_with_edge_costs(connected):
         assert model.size == sum(paid)
 
 
+def test_under_a_penalty_the_first_behavior_is_that_of_the_optimum():
+    data = Dataset(Setup(("a",), (), ("r",)), ((0,), (1,)), ((0,), (1,)))
+    result = learn([("a", 1, "r")], data, penalty=2, size=1)
+    assert [(b.error, b.size) for b in classify(result)] == [(10_000, 0), (0, 1)]
+
+
 def pairs_far_apart(pairs):
     """A model whose BDD is small only if each a is ordered next to its b."""
     stimuli = tuple(f"{side}{n:02}" for side in "ab" for n in range(pairs))

@@ -1,39 +1,24 @@
 from collections import Counter
 
 import pytest
-from families import family_of, random_course_family, readouts_by_step
+from families import family_of, random_course_family
 
 import logicfit
 from logicfit import Edge, Family, InputError, Setup
 from logicfit.testing import random_instance
+from logicfit.testing.features import random_features
 from logicfit.values.labels import parse_label
 from logicfit.values.network import edges_of
 from logicfit.values.shares import percent, share
 
 
-def lean_by_definition(models, dataset):
-    setup = dataset.setup
-
-    def predictions(model):
-        for condition, row in zip(dataset.conditions, dataset.values, strict=True):
-            yield from (
-                value
-                for value, observed in zip(
-                    readouts_by_step(model, setup, condition)[0], row, strict=True
-                )
-                if observed is not None
-            )
-
-    seen = {model: tuple(predictions(model)) for model in models}
-    return [m for m in models if all(seen[o] != seen[m] or o.size >= m.size for o in models)]
-
-
 @pytest.mark.parametrize("seed", range(5000, 5040))
 def test_lean_models_and_edge_shares_equal_brute_force(seed):
-    instance = random_instance(seed, 200)
+    instance = random_instance(seed, 200, random_features(seed))
     family = instance.learn(count=True).family
     models = list(family)
-    lean = lean_by_definition(models, instance.dataset)
+    by_definition = set(instance.oracle().lean())
+    lean = [model for model in models if model.gates in by_definition]
     assert list(family.lean) == lean
     assert list(Family.of(models, family.setup, instance.dataset).lean) == lean
     assert +Counter(family.lean.occurrences()) == Counter(gate for m in lean for gate in m)

@@ -8,11 +8,13 @@ from tables import rows
 
 import logicfit
 from logicfit import CheckError, Dataset, Family, InputError, Model, Scenario, Setup, Stopped
+from logicfit.problem.compression import decompress
 from logicfit.values.labels import parse_label
 from logicfit.values.model import Gate, Input
 from logicfit.values.treatments import Treatment
 from logicfit.workflows.control import inputs as control_inputs
 from logicfit_backends.asp import Asp
+from logicfit_compare import generate
 
 BACKENDS = ["asp", "ilp", "cpsat"]
 NODES = "abcdef"
@@ -248,6 +250,22 @@ def test_bypassed_nodes_give_the_strategies_of_the_whole_network(edges, rule, si
     assert logicfit.control(compressed, scenario).strategies == expected != ()
     assert logicfit.control(compressed, scenario, bypassed=False).nodes == []
     assert logicfit.check_strategy(compressed, scenario, expected[-1]).minimal
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_strategies_work_in_the_models_of_the_users_network(seed):
+    made, rng = generate(nodes=14, noise=0.3, seed=seed), random.Random(seed)
+    result = logicfit.learn(made.network, made.dataset, fit=0.05, max_models=20)
+    setup, network = made.dataset.setup, result.problem.network
+    whole = Family.of((decompress(model, network) for model in result.family), setup)
+    driven = [name for name in setup.readouts if name in result.best.rules] or setup.readouts
+    held = {name: rng.choice([1, -1]) for name in setup.stimuli}
+    scenario = Scenario(held, {rng.choice(driven): rng.choice([1, -1])})
+    found = logicfit.control(result, scenario, size=2).strategies
+    ((goal, sign),) = scenario.goals.items()
+    assert all(kleene(m.gates, held | one, goal) == sign for one in found for m in whole)
+    if all(len(paths) == 1 for paths in network.paths.values()):
+        assert found == logicfit.control(whole, scenario, size=2).strategies
 
 
 def test_a_saved_list_of_models_and_a_scenario_can_name_bypassed_nodes(tmp_path):

@@ -212,6 +212,10 @@ class Family(Sequence[Model]):
                 raise
             stopped = stop.reason
         ranked = sorted(walk.tallies.values(), key=lambda tally: tally.rank)
+        if self.dataset:
+            # A learned family is in order already, and under a penalty that is not by error alone.
+            places = {scores: at for at, scores in enumerate(self.distribution())}
+            ranked.sort(key=lambda tally: places[tally.bucket.error, tally.bucket.size])
         found = (Behavior(self._model(one.bucket, one.selection), one.models) for one in ranked)
         behaviors = Behaviors(found, self.complete, stopped)
         self._behaviors = None if stopped else behaviors
