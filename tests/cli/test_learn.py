@@ -92,3 +92,33 @@ def test_ctrl_c_saves_the_best_model_and_exits_130(tmp_path):
         assert process.wait(30) == 130
     saved = json.loads((tmp_path / "result.json").read_text())
     assert (saved["status"], saved["complete"], saved["models"]) == ("feasible", False, 1)
+
+
+def test_conflicting_demands_exit_2_and_are_named(cli):
+    toy = logicfit.example("toy")
+    demands = "--require", "d<-a", "--require", "c->e", "--forbid", "a->d"
+    ran = cli("learn", toy.network, toy.data, *demands, "--json")
+    assert (ran.status, ran.json["status"], ran.json["models"]) == (2, "infeasible", 0)
+    assert "--require d<-a; --forbid a->d" in ran.err
+    assert "c->e" not in ran.err
+
+
+def test_the_gate_table_leads_with_lean_shares(cli, tmp_path):
+    # One lean model has r<-a. It can be padded in 16 ways, or take the longer route to r.
+    pads = range(16)
+    edges = ["a 1 r", "a 1 x", "x 1 r", *(f"s 1 p{n}" for n in pads)]
+    (tmp_path / "pkn.sif").write_text("\n".join(edges))
+    header = ",".join(["TR:a", "TR:s", "DV:r", *(f"DV:p{n}" for n in pads)])
+    (tmp_path / "data.csv").write_text(f"{header}\n1,0,1{',0' * 16}\n")
+    files = tmp_path / "pkn.sif", tmp_path / "data.csv"
+    ran = cli("learn", *files, "--size", 1, "--count")
+    assert "Lean: 1." in ran.out
+    assert "100.00%   94.44%  r<-a" in ran.out
+
+
+def test_a_node_with_no_rule_is_said_to_be_always_off(cli, tmp_path):
+    (tmp_path / "pkn.sif").write_text("a 1 s\nk -1 r\n")
+    (tmp_path / "data.csv").write_text("TR:a,DV:r\n0,1\n1,1\n")
+    words = "learn", tmp_path / "pkn.sif", tmp_path / "data.csv", "--no-connected"
+    assert "k is always off" in cli(*words).out
+    assert cli(*words, "--json").json["always_off"] == ["k"]

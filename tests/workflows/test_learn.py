@@ -2,13 +2,16 @@ import gc
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from decimal import Decimal
+from itertools import product
 from threading import Event
 
 import pytest
 
 import logicfit
 from logicfit import Dataset, InputError, Settings, Setup, learn
+from logicfit.family import finder
 from logicfit.problem.settings import SettingsKeywords
+from logicfit.values.treatments import Treatment
 from logicfit_backends import asp, reference
 from logicfit_compare import generate
 
@@ -137,3 +140,65 @@ def test_overlapping_calls_leave_the_collectors_threshold_as_it_was():
         first_ended.set()
         assert second[0].result().complete
     assert gc.get_threshold() == before
+
+
+def test_a_family_of_billions_is_kept_whole_by_default():
+    edges = [(f"s{n}", 1, f"r{n}") for n in range(32)]
+    setup = Setup(tuple(s for s, _, _ in edges), (), tuple(r for _, _, r in edges))
+    result = learn(edges, Dataset(setup, ((0,) * 32,), ((0,) * 32,)), size=32)
+    assert (result.complete, result.models, result.summary()["lean"]) == (True, 2**32, 1)
+
+
+def test_by_default_a_search_stops_once_it_has_too_many_groups_and_models(monkeypatch):
+    monkeypatch.setattr(finder, "MAX_MODELS", 3)
+    monkeypatch.setattr(finder, "MAX_ANSWERS", 2)
+    assert learn(EXAMPLE.network, EXAMPLE.data, fit=0.2).stopped == "max-models"
+    assert learn(EXAMPLE.network, EXAMPLE.data, fit=0.05, max_models=0).complete
+
+
+def test_events_end_with_the_proof_and_credit_the_solver():
+    events = []
+    result = learn(EXAMPLE.network, EXAMPLE.data, on_event=events.append)
+    assert [event.bound for event in events] == sorted(event.bound for event in events)
+    assert (events[-1].proved, events[-1].error, events[-1].gap) == (True, result.error, 0)
+    assert events[-1].found_by == result.found_by == "solver"
+
+
+def test_a_mutant_needs_no_ligand_and_keeps_its_rule_in_the_wild_type():
+    mutant, drug = Treatment("G12D", activates=("Ras",)), Treatment("drug", inhibits=("Ras",))
+    setup = Setup(("EGF",), (), ("Erk",), treatments=(mutant, drug))
+    conditions = tuple(product((0, 1), repeat=3))
+    values = tuple((int((egf or mutated) and not drugged),) for egf, mutated, drugged in conditions)
+    edges, data = [("EGF", 1, "Ras"), ("Ras", 1, "Erk")], Dataset(setup, conditions, values)
+    result = learn(edges, data)
+    assert (result.error, repr(result.best)) == (0, "Model(Erk<-Ras, Ras<-EGF)")
+    assert repr(learn(edges, data.take(range(4))).best) == "Model(Erk<-Ras)"
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_transient_is_explained_by_slow_feedback(backend):
+    setup = Setup(("EGF",), (), ("Erk", "Dusp"), times=(Decimal(10), Decimal(60)))
+    values = ((0, 0), (1, 1), (0, 0), (0, 0))
+    data = Dataset(setup, ((0,), (1,), (0,), (1,)), values, steps=(0, 0, 1, 1))
+    edges = [("EGF", 1, "Erk"), ("Erk", 1, "Dusp"), ("Dusp", -1, "Erk")]
+    result = learn(edges, data, backend=backend)
+    assert (result.error, result.size, result.models) == (0, 4, 1)
+    assert repr(result.best) == "Model(Dusp<-Erk, Erk<-!Dusp[-1]+EGF)"
+    assert learn(edges, data, delay=0, backend=backend).error == 20_000
+
+
+@pytest.mark.parametrize(
+    ("folder", "length", "delay", "optimum"),
+    [
+        ("late-feedback", 0, 0, (98_454, 9)),
+        ("late-feedback", 0, 1, (66_054, 13)),
+        ("toy-pb", 0, 1, (993_268, 17)),
+        ("toy-pb", 0, 4, (888_268, 22)),
+        ("hepatocyte", 2, 0, (1_671_311, 25)),
+        ("hepatocyte", 2, 1, (1_586_111, 49)),
+    ],
+)
+def test_public_time_courses_have_their_known_optima(shared, folder, length, delay, optimum):
+    files = (shared / "courses" / folder / name for name in ("pkn.sif", "data.csv"))
+    result = learn(*files, "all", compress="caspo", length=length, delay=delay)
+    assert (result.error, result.size) == optimum

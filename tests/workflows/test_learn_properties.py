@@ -4,6 +4,7 @@ from itertools import product
 from random import Random
 
 import pytest
+from logicfit.testing.features import FEATURES
 
 from logicfit import Dataset, Gate, Input, Network, Settings, Setup
 from logicfit.testing import Instance, assert_matches_oracle, random_instance
@@ -79,3 +80,18 @@ def test_two_inputs_of_both_signs_give_every_function_of_them(table):
     result = instance.learn()
     assert result.error == 0
     assert_matches_oracle(result, instance.oracle())
+
+
+_ALONE = [(feature, seed) for feature in FEATURES for seed in range(6)]
+
+
+@pytest.mark.parametrize(("feature", "seed"), _ALONE)
+def test_each_feature_alone_gives_the_oracles_family(feature, seed):
+    instance = random_instance(3000 + seed, 400, [feature])
+    assert_matches_oracle(instance.learn(), instance.oracle())
+
+
+@pytest.mark.parametrize("seed", range(4000, 4040))
+def test_features_together_give_the_oracles_family(seed):
+    instance = random_instance(seed, 400, Random(seed).sample(FEATURES, 5))
+    assert_matches_oracle(instance.learn(), instance.oracle())

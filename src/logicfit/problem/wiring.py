@@ -12,7 +12,7 @@ from logicfit.problem.knowledge import Fact
 from logicfit.problem.objectives import Objectives
 from logicfit.problem.problem import Problem
 from logicfit.values.bits import members, unpack
-from logicfit.values.model import Model
+from logicfit.values.model import Gate, Model
 from logicfit.values.network import Edge
 
 
@@ -62,6 +62,10 @@ class Wiring:
     def cost(self, error: int, size: int = 0) -> int:
         """The greatest value of the first objective that keeps within an error and a size."""
         return self.objectives.first_at(error, size)
+
+    def gate(self, gate: Gate) -> int:
+        """The variable of a candidate."""
+        return self.problem.candidates.index(gate) + 1
 
     def edge(self, edge: Edge) -> list[int]:
         """The literals of which one is true where a model uses this edge: one for each delay."""
