@@ -1,8 +1,10 @@
 """Demands, costs and the penalty, on problems small enough to work out by hand."""
 
+import re
 from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations, product
+from pathlib import Path
 
 import pytest
 
@@ -163,3 +165,12 @@ def test_on_liver_no_model_keeps_a_gate_that_is_forbidden_by_option_or_by_clause
         assert by_option.complete
         assert not by_option.occurrences()[gate]
         assert list(by_option.selections()) == list(by_clause.selections())
+
+
+def test_the_manuals_examples_run_and_obey_their_constraints():
+    page = (Path(__file__).parents[2] / "docs/knowledge.md").read_text("utf-8")
+    names = {}
+    exec("".join(re.findall(r"```python\n(.*?)```", page, re.S)), names)
+    assert names["result"].complete
+    assert not any(model.simulate(["c"]).get("g") for model in names["result"].family)
+    assert "e<-b" not in map(str, names["wiring"].model(names["solved"].best))

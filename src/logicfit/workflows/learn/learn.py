@@ -141,7 +141,7 @@ def learn(
         _first(buckets, max_models or 0) if cut else buckets,
         complete=bool(finder.conflict) or not (stopped or one),
         dataset=inputs.dataset,
-        network=problem.network,
+        network=problem.network if settings.compress == "structural" else None,
     )
     found = None
     if behaviors and stopped != "interrupt":
