@@ -84,10 +84,12 @@ def test_ctrl_c_keeps_the_best_model_and_a_true_bound():
 @pytest.mark.parametrize("budget", ["0", "1", "3", "10", "30"])
 def test_an_attempt_that_runs_out_of_budget_loses_and_repeats_nothing(monkeypatch, budget):
     made = [generate(noise=0.7, seed=seed) for seed in range(4)]
-    expected = [list(learn(m.network, m.dataset).family.selections()) for m in made]
+    expected = [list(learn(m.network, m.dataset, backend="asp").family.selections()) for m in made]
     short = [(strategy, shrink, budget) for strategy, shrink, _ in asp.STAGES]
     monkeypatch.setattr(asp, "STAGES", (*short, asp.STAGES[-1]))
-    assert [list(learn(m.network, m.dataset).family.selections()) for m in made] == expected
+    assert [
+        list(learn(m.network, m.dataset, backend="asp").family.selections()) for m in made
+    ] == expected
 
 
 @pytest.mark.parametrize(

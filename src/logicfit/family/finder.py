@@ -81,6 +81,16 @@ class Finder:
             return least
         return max(Fraction(least), Wiring.of(search.program).objectives.objective_at(search.lower))
 
+    @property
+    def statistics(self) -> dict[str, float]:
+        """The solver's own figures. Its `lp_bound` is given in the units of a result's `bound`."""
+        figures = dict(self.run.statistics)
+        if "lp_bound" in figures and self._search:
+            objectives = Wiring.of(self._search.program).objectives
+            relaxed = objectives.objective_at(Fraction(figures["lp_bound"]))
+            figures["lp_bound"] = float(relaxed * self.problem.error_unit)
+        return figures
+
     def find(self, one: bool, max_models: int | None) -> None:
         """Search until the family is whole, or a limit or Ctrl-C ends it.
 
@@ -154,8 +164,8 @@ class Finder:
         """The family's greatest error and greatest size."""
         problem, settings, optimum = self.problem, self.problem.settings, self._solvers_best()
         assert optimum
-        scale = problem.costs.factor**2 if settings.discretization == "exact" else 1
-        error = optimum.error * (1 + Fraction(settings.fit)) + Fraction(settings.fit_abs) * scale
+        error = optimum.error * (1 + Fraction(settings.fit))
+        error += Fraction(settings.fit_abs) / problem.error_unit
         sizes = [
             optimum.size + floor(Fraction(settings.size) / problem.size_unit),
             sum(problem.sizes),

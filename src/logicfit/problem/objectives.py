@@ -44,7 +44,7 @@ class Objectives:
         weighted = first + self.offset - self.size_weight * size
         return self.base + self.unit * weighted // self.error_weight
 
-    def objective_at(self, first: int) -> Fraction:
+    def objective_at(self, first: int | Fraction) -> Fraction:
         """The error with its penalty, as `Problem.rank` has it, at a value of `first`."""
         return self.base + Fraction(self.unit * (first + self.offset), self.error_weight)
 

@@ -138,11 +138,16 @@ class Problem:
         """The optimum is the model for which this is least: its objective, then its size."""
         return error + self.price * size, size
 
+    @cached_property
+    def error_unit(self) -> Fraction:
+        """What an error of 1 here is to the user: 1 / F^2 under `exact`, and otherwise 1."""
+        return Fraction(1, self.costs.factor**2 if self.settings.discretization == "exact" else 1)
+
     def reported(self, error: int | Fraction) -> int | Decimal:
         """An error or an objective in the user's units: under `exact`, those of the values."""
         if self.settings.discretization != "exact":
             return written(error)
-        return Decimal(written(Fraction(error, self.costs.factor**2)))
+        return Decimal(written(error * self.error_unit))
 
     def reported_size(self, size: int) -> int | Decimal:
         """A size in units as the user's number."""

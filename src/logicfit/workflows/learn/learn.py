@@ -179,7 +179,7 @@ def learn(
         listed=not count,
         representatives=groups.representatives if groups and not cut else {},
         found_by=best.found_by if best else None,
-        statistics=dict(run.statistics),
+        statistics=finder.statistics,
         conflict=tuple(demand.describe(settings) for demand in finder.conflict),
     )
 
@@ -204,7 +204,7 @@ class _Reporter:
     def tick(self) -> None:
         if self.progress:
             self.progress(self._now())
-        if self.finder.run.statistics != self._statistics:
+        if self.finder.statistics != self._statistics:
             self.event()
 
     def event(self) -> None:
@@ -224,6 +224,6 @@ class _Reporter:
             proved=finder.proved,
             models=finder.groups.models if finder.groups else 0,
             found_by=best.found_by if best else None,
-            statistics=dict(finder.run.statistics),
+            statistics=finder.statistics,
             gap=relative_gap(problem.rank(best.error, best.size)[0], bound) if best else None,
         )

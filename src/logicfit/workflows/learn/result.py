@@ -11,7 +11,6 @@ from typing import Any
 from logicfit.family.behaviors import Behavior
 from logicfit.family.family import Family
 from logicfit.formats.inputs import Inputs
-from logicfit.problem.discretization import written
 from logicfit.problem.problem import Problem
 from logicfit.values.model import Model
 
@@ -82,11 +81,12 @@ class Result:
     @property
     def objective(self) -> int | Decimal | None:
         """The best model's error, plus any penalty on its size in the same units."""
-        settings, error, size = self.problem.settings, self.error, self.size
-        if error is None or size is None or not settings.penalty:
+        problem, error = self.problem, self.error
+        if error is None or not problem.price:
             return error
-        scale = 1 if settings.discretization == "exact" else self.problem.costs.factor**2
-        return written(Fraction(error) + Fraction(settings.penalty) * scale * Fraction(size))
+        size = self.family.buckets[0].diagram_size
+        objective, _ = problem.rank(int(Fraction(error) / problem.error_unit), size)
+        return problem.reported(objective)
 
     @property
     def gap(self) -> float | None:
