@@ -45,7 +45,7 @@ def test_slow_loops_that_no_stimulus_reaches_or_no_readout_sees_are_told_apart(s
     network = Network([(source, 1, target) for source, target in pairs])
     setup = Setup(("s",), (), ("r",), times=(Decimal(1), Decimal(2)))
     dataset = Dataset(setup, ((0,), (0,)), ((None,), (None,)), steps=(0, 1))
-    size = 9 if connected else 5
+    size = 9 if connected else 4
     assert_same_as_reference(network, dataset, length=1, size=size, connected=connected)
 
 
