@@ -4,7 +4,7 @@ import shlex
 def test_the_demo_gives_the_toys_optimum_and_a_family_with_several_behaviors(cli):
     ran = cli("demo", "--json")
     assert (ran.status, ran.json["toy"]["error"], ran.json["toy"]["size"]) == (0, 88, 7)
-    assert (ran.json["signalling"]["models"], ran.json["signalling"]["behaviors"]) == (98, 11)
+    assert (ran.json["signalling"]["models"], ran.json["signalling"]["behaviors"]) == (39, 10)
 
 
 def test_the_commands_that_the_demo_prints_work_on_the_files_that_it_copies(cli, tmp_path):
@@ -12,7 +12,7 @@ def test_the_commands_that_the_demo_prints_work_on_the_files_that_it_copies(cli,
     shown = cli("demo", "--out", folder).out
     assert "simulated" in shown
     commands = [shlex.split(line)[2:] for line in shown.splitlines() if line.startswith("$ ")]
-    assert [cli(*words, "--json").json["size"] for words in commands] == [7, 23]
+    assert [cli(*words, "--json").json["size"] for words in commands] == [7, 25, 10]
     assert "<svg" in (folder / "signalling/report.html").read_text(encoding="utf-8")
 
 
