@@ -12,9 +12,6 @@ from logicfit import Run, Stopped
 from logicfit.compiling.program import Bound
 from logicfit_backends.clingo_runs import TICK
 
-_BRIEFLY = "10"
-"""The conflicts after which a brief attempt gives up."""
-
 
 @dataclass
 class Session:
@@ -23,12 +20,20 @@ class Session:
     solver: clingo.Control
     run: Run
     variables: int
+    _refused: Sequence[int] = ()
 
-    def refute(self, false: Sequence[int], briefly: bool = False) -> Sequence[int] | None:
-        core = self._core([-literal for literal in false], _BRIEFLY if briefly else "umax")
-        if core is None:
-            return None
-        self.run.statistics["cores"] += not briefly
+    def solve(self, false: Sequence[int]) -> bool:
+        refuted = self.refutes(false, 0)
+        self.run.statistics["cores"] += refuted
+        return not refuted
+
+    def refutes(self, false: Sequence[int], conflicts: int) -> bool:
+        core = self._core([-literal for literal in false], str(conflicts or "umax"))
+        self._refused = core or ()
+        return core is not None
+
+    def core(self) -> Sequence[int]:
+        core = self._refused
         return [-literal for literal in (self._traced(core) if len(core) > 1 else core)]
 
     def forbid(self, literals: Sequence[int]) -> None:

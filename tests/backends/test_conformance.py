@@ -42,3 +42,16 @@ class TestIlpOnHighs(Conformance):
 
 class TestCpSat(Conformance):
     backend = "cpsat"
+
+
+class TestSat(Conformance):
+    backend = "sat"
+
+
+class TestSatOnTwoThreads(Conformance):
+    backend = "sat"
+    threads = 2
+
+
+class TestAuto(Conformance):
+    backend = "auto"

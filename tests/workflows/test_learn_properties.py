@@ -4,10 +4,10 @@ from itertools import product
 from random import Random
 
 import pytest
-from logicfit.testing.features import FEATURES
 
 from logicfit import Dataset, Gate, Input, Network, Settings, Setup
 from logicfit.testing import Instance, assert_matches_oracle, random_instance
+from logicfit.testing.features import FEATURES
 
 
 @pytest.mark.parametrize("seed", range(1000, 1100))

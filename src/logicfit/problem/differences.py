@@ -9,6 +9,7 @@ can drop only if a positive input in use drops too, or a negative one rises.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from logicfit.compiling.program import Builder, Reason, Support
@@ -17,6 +18,9 @@ from logicfit.values.bits import members, pack, unpack
 
 _OFF, _ON = 0, -1
 """The values of a node that are not variables."""
+
+_SEARCHED = 256
+"""Among how many conditions the nearest is sought, which keeps the work linear."""
 
 
 class _Drop(NamedTuple):
@@ -32,9 +36,9 @@ class _Drop(NamedTuple):
         return self.first > 0 < self.second != self.first
 
     @property
-    def direct(self) -> bool:
-        """Whether one value is a constant that allows the drop, so that it needs no cause."""
-        return self.first != self.second and (self.first == _ON or self.second == _OFF)
+    def allowed(self) -> bool:
+        """Whether the two values leave room for a drop at all."""
+        return self.first != self.second and self.first != _OFF and self.second != _ON
 
 
 def add_differences(
@@ -47,7 +51,7 @@ def add_differences(
     """Add the constraints for the pairs of neighbouring conditions.
 
     Args:
-        variables: For each node and each condition, the variable of the node's state.
+        variables: For each node and each bit of its vector, the variable of the node's state.
         uses: For each node and each of its inputs, the literal that says that the input is in use.
     """
     causes = _causes(problem, variables, check)
@@ -79,7 +83,10 @@ def _causes(
 ) -> dict[_Drop, list[_Drop]]:
     """Each open drop that bears on a readout's neighbouring conditions, with its inputs' drops."""
     values = [
-        states if node.forced is None else [_ON * on for on in unpack(node.forced, len(states))]
+        [
+            state or _ON * on
+            for state, on in zip(states, unpack(node.surely_on, len(states)), strict=True)
+        ]
         for node, states in zip(problem.nodes, variables, strict=True)
     ]
 
@@ -92,7 +99,8 @@ def _causes(
         pending = [seed]
         while pending:
             node, first, second = pending.pop()
-            if (own := drop(node, first, second)).open and own not in causes:
+            own = drop(node, first, second)
+            if own.open and own not in causes and not problem.nodes[node].memory:
                 # A negative input drops where its source does the other way round.
                 inputs = [
                     (source, first, second) if sign > 0 else (source, second, first)
@@ -104,35 +112,53 @@ def _causes(
 
 
 def _neighbours(problem: Problem) -> Iterator[tuple[int, int, int]]:
-    """Each readout with the pairs of conditions that differ in just one of the cues above it."""
-    setup = problem.dataset.setup
-    own = dict.fromkeys(problem.network.nodes, 0)
-    for position, name in enumerate((*setup.stimuli, *setup.inhibitors)):
-        own[name] |= 1 << position
-    above = list(own.values())
-    for component in problem.components:
-        cues = 0
-        for node in component:
-            for source in (node, *dict(problem.nodes[node].inputs)):
-                cues |= above[source]
-        for node in component:
-            above[node] = cues
+    """Each readout with the pairs of bits of its vector that are worth tying.
+
+    At each time, those are the conditions that differ in just one of the cues above the readout.
+    A condition with no such neighbour among those before it is tied to the nearest of them. All
+    pairs would cost more than they save.
+    """
+    plate, above = problem.plate, _cues_above(problem)
     applied = [pack(condition) for condition in problem.conditions]
     for node in problem.costs.weights:
         seen = {cues & above[node]: condition for condition, cues in enumerate(applied)}
-        for cues, condition in seen.items():
-            for position in members(cues):
-                if (other := seen.get(cues ^ 1 << position)) is not None:
-                    yield node, condition, other
+        earlier: list[int] = []
+        for cues in sorted(seen, key=int.bit_count):
+            near = [fewer for at in members(cues) if (fewer := cues ^ 1 << at) in seen]
+            if earlier and not near:
+                near = [min(earlier[:_SEARCHED], key=lambda other: (other ^ cues).bit_count())]
+            earlier.append(cues)
+            for other, step in product(near, range(plate.setup.steps)):
+                yield node, plate.position(seen[cues], step), plate.position(seen[other], step)
+
+
+def _cues_above(problem: Problem) -> list[int]:
+    """For each node, as bits, the cues that act on it or on a node with a path to it."""
+    numbers = {node.name: number for number, node in enumerate(problem.nodes)}
+    above = [0] * len(problem.nodes)
+    for position, cue in enumerate(problem.dataset.setup.effects):
+        for name in (*cue.stimulates, *cue.inhibits, *cue.activates):
+            above[numbers[name]] |= 1 << position
+    for component in problem.components:
+        cues = 0
+        for node in component:
+            for source in (node, *problem.nodes[node].reads):
+                cues |= above[source]
+        for node in component:
+            above[node] = cues
+    return above
 
 
 def _possible(causes: Mapping[_Drop, Sequence[_Drop]]) -> set[_Drop]:
-    """The drops that can be traced to a cue. A model has no cycle, so none causes itself."""
+    """The drops that can be traced to one that needs no cause, as a cue or a memory decides it.
+
+    Inputs with no delay form no cycle, so no drop causes itself.
+    """
     effects: dict[_Drop, list[_Drop]] = {}
     for drop, inputs in causes.items():
         for cause in inputs:
             effects.setdefault(cause, []).append(drop)
-    reached = [drop for drop in effects if drop.direct]
+    reached = [drop for drop in effects if drop.allowed and drop not in causes]
     possible = set(reached)
     for cause in reached:
         fresh = [drop for drop in effects.get(cause, ()) if drop not in possible]

@@ -99,8 +99,7 @@ class Wiring:
         """Add the difference constraints."""
         from logicfit.problem.differences import add_differences
 
-        if self.problem.dataset.setup.steps == 1 and not self.problem.dataset.setup.treatments:
-            add_differences(builder, self.problem, self.variables, self.uses, check)
+        add_differences(builder, self.problem, self.variables, self.uses, check)
 
     def complete(self, answer: Solution) -> Solution:
         """The chosen gates' variables, with those of the states and facts that follow from them.

@@ -22,7 +22,8 @@ REASONS = {
     "max-models": "there are more models. --count takes all, and --max-models 0 lists all",
     "max-choices": "even the compact form of the family is too large. Lower --size or --length",
     "max-designs": "there are more that are as good. --max-designs 0 lists all",
-    "memory": "the sets of conditions outgrew their memory. Narrow them with --list",
+    "memory": "the Boolean functions of the cues outgrew their memory. Fewer cues or models need"
+    " less, and so does `design --list`",
     "out-of-memory": "the solver ran out of memory. A smaller --length needs less",
     "max-behaviors": "there are over a million behaviors to tell apart. Use smaller tolerances",
 }
@@ -147,6 +148,18 @@ class Backend(ABC):
 
     def prepare(self, threads: int) -> None:  # noqa: B027
         """Optional: start whatever the solver needs, so that a benchmark does not time that."""
+
+    @property
+    def at_work(self) -> Backend:
+        """The backend that answered the latest call: this one, unless it hands its work on."""
+        return self
+
+    def remembering(self) -> Backend:
+        """Optional: a copy that keeps its solver from one call to the next. Each search takes one.
+
+        Those calls differ only in bounds and objectives, as a rule. A copy returns itself.
+        """
+        return self
 
     @abstractmethod
     def solve(self, program: Program, run: Run) -> Solution | None:

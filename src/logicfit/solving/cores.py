@@ -1,98 +1,153 @@
-"""Rewriting a bound by its unsatisfiable cores, which makes listing within it quick.
+"""The core-guided loop, over any solver that takes assumptions.
 
-A solver propagates "the sum is at most 78" only once nearly all of it is spent. But a *core* is a
-set of the sum's literals of which one must be true. Its least weight w is paid in any case, so it
-can come off the limit and off each of those weights, if w is charged again for a second true
-literal, a third, and so on. When no core is left, the limit has shrunk to the tolerance.
+It asks for a solution in which no weighted literal is true. Each refusal comes with a core, which
+raises the lower bound: see `Relaxation`. When no core is left, the bound is the optimum. The same
+loop makes listing within a limit quick, since the limit has by then shrunk to the tolerance.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from logicfit.compiling.program import Bound, Sum
-
-_LOOSE = 12
-"""The size past which a core is worth shrinking, which takes a solve for each literal."""
+from logicfit.compiling.program import Bound
+from logicfit.solving.relaxation import Count, Relaxation
 
 
 class Incremental(Protocol):
     """A solver that holds a program, takes additions, and solves under assumptions."""
 
-    def refute(self, false: Sequence[int], briefly: bool = False) -> Sequence[int] | None:
-        """Some of these literals that cannot all be false. None if all of them can.
+    def solve(self, false: Sequence[int]) -> bool:
+        """Whether all these literals can be false."""
 
-        An attempt made `briefly` also gives None where it cannot soon tell.
-        """
+    def refutes(self, false: Sequence[int], conflicts: int) -> bool:
+        """Whether so many conflicts are enough to show that they cannot."""
+
+    def core(self) -> Sequence[int]:
+        """After a refusal: some of those literals that cannot all be false."""
 
     def forbid(self, literals: Sequence[int]) -> None:
-        """Make these literals false for good."""
+        """Make these literals false from now on."""
 
-    def at_least(self, count: int, literals: Sequence[int]) -> int:
-        """A new variable that is true exactly where at least `count` of the literals are."""
+    def at_least(self, count: int, literals: tuple[int, ...]) -> int:
+        """A new literal that is true wherever at least `count` of these are."""
 
 
-class _Count(NamedTuple):
-    """The charge for a core that has at least `true` true literals."""
+S = TypeVar("S", bound=Incremental)
 
-    core: Sequence[int]
-    true: int
-    weight: int
+
+class Effort(NamedTuple):
+    """How much work goes into each core. Smaller cores make all later ones easier to find.
+
+    Attributes:
+        shrink_past: The length past which a core is minimized, with a solve for each literal.
+        conflicts: The budget of each such solve.
+        exhaust: Whether to ask at once how many of a core's literals must be true.
+    """
+
+    shrink_past: int
+    conflicts: int
+    exhaust: bool
+
+
+LIGHT = Effort(shrink_past=12, conflicts=10, exhaust=False)
+THOROUGH = Effort(shrink_past=1, conflicts=1000, exhaust=True)
+
+
+@dataclass
+class Descent(Generic[S]):
+    """The search for the cores of one sum, among the solutions in which it keeps to `limit`.
+
+    Several solvers may take steps on one descent in turns, and change turns during any solve.
+
+    Attributes:
+        limit: It may fall while the descent runs, as better solutions are found.
+        solved: Called with the solver whenever that has a solution in a step's main solve.
+        relaxing: Called with the solver just before a core changes the relaxation.
+        done: Whether no core is left, or the lower bound has passed the limit.
+    """
+
+    relaxation: Relaxation
+    limit: int
+    effort: Effort
+    solved: Callable[[S], None] = lambda solver: None
+    relaxing: Callable[[S], None] = lambda solver: None
+    done: bool = False
+    _hardened: set[int] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        # Stratification: heavy literals come first, as their cores move the bound most.
+        self._level = (max(self.relaxation.weights.values(), default=0) + 1) // 2
+        self.done = self.relaxation.lower > self.limit
+
+    def step(self, solver: S, order: Callable[[int], int] | None = None) -> None:
+        """Find one core, or else go on to lighter literals. `order` sorts the assumptions."""
+        relaxation, weights = self.relaxation, self.relaxation.weights
+        # Hardening: a literal that would bring the sum past the limit is in no solution.
+        slack = self.limit - relaxation.lower
+        heavy = [v for v, weight in weights.items() if weight > slack and v not in self._hardened]
+        solver.forbid(heavy)
+        self._hardened.update(heavy)
+        assumed, hardened = self._assumed(), len(self._hardened)
+        if not solver.solve(sorted(assumed, key=order or (lambda literal: -weights[literal]))):
+            self._take(self._shrunk(solver.core(), solver), solver)
+        else:
+            self.solved(solver)
+            if hardened == len(self._hardened) and set(assumed).issuperset(self._assumed()):
+                self._widen(solver)
+        self.done |= relaxation.lower > self.limit
+
+    def _assumed(self) -> list[int]:
+        weights, level = self.relaxation.weights, self._level
+        return [v for v, weight in weights.items() if weight >= level and v not in self._hardened]
+
+    def _widen(self, solver: S) -> None:
+        """Counts wait until the present literals have no core left, which keeps cores disjoint."""
+        weights = self.relaxation.weights
+        if self.relaxation.due:
+            self.relaxation.charge(solver.at_least)
+        elif lighter := [weight for weight in weights.values() if weight < self._level]:
+            self._level = min((self._level + 1) // 2, max(lighter))
+        else:
+            self.done = True
+
+    def _take(self, core: Sequence[int], solver: S) -> None:
+        if self.done:
+            return
+        self.relaxing(solver)
+        if not core:
+            self.relaxation.lower = self.limit + 1
+            return
+        count: Count | None = self.relaxation.relax(core)
+        # Exhaustion: more than one of the core's literals may have to be true.
+        while count and self.effort.exhaust:
+            second = solver.at_least(count.true, count.core)
+            if not solver.refutes([second], self.effort.conflicts) or self.done:
+                break
+            self.relaxing(solver)
+            count = self.relaxation.exhaust(count)
+
+    def _shrunk(self, core: Sequence[int], solver: S) -> Sequence[int]:
+        """The core without the literals that it can spare, of which the lightest go first."""
+        if len(core) <= self.effort.shrink_past:
+            return core
+        weights = self.relaxation.weights
+        needed: list[int] = []
+        doubtful = sorted(core, key=lambda literal: -weights.get(literal, 0))
+        while doubtful and len(needed) + len(doubtful) > 1 and not self.done:
+            literal = doubtful.pop()
+            if solver.refutes([*needed, *doubtful], self.effort.conflicts):
+                kept = set(solver.core())
+                doubtful = [other for other in doubtful if other in kept]
+            else:
+                needed.append(literal)
+        return [*needed, *doubtful]
 
 
 def tighten(bound: Bound, solver: Incremental) -> Bound:
     """A bound with the same solutions and the least limit that cores give."""
-    weights = {literal: weight for weight, literal in bound.total.terms}
-    limit = bound.limit
-    counts: dict[int, _Count] = {}
-    due: list[_Count] = []
-
-    def charge(count: _Count) -> int:
-        literal = solver.at_least(count.true, count.core)
-        weights[literal] = count.weight
-        return literal
-
-    # Heavy literals first, as their cores move the limit most.
-    level = max(weights.values(), default=0)
-    while level and limit >= 0:
-        # A literal that outweighs the limit is in no solution, and cores are smaller without it.
-        if heavy := [v for v, weight in weights.items() if weight > limit]:
-            solver.forbid(heavy)
-            for literal in heavy:
-                del weights[literal]
-        core = solver.refute([v for v, weight in weights.items() if weight >= level])
-        if core is None:
-            if not due:
-                level = min(level // 2, max((w for w in weights.values() if w < level), default=0))
-            counts |= {charge(count): count for count in due if count.true <= len(count.core)}
-            due.clear()
-        elif not (core := _shrunk(core, solver) if len(core) > _LOOSE else core):
-            limit = -1
-        else:
-            least = min(map(weights.__getitem__, core))
-            limit -= least
-            due.append(_Count(core, 2, least))
-            for literal in core:
-                weights[literal] -= least
-                if count := counts.pop(literal, None):
-                    due.append(count._replace(true=count.true + 1))
-    # The charges not yet made, as far as the limit can reach. The last one passes it.
-    for count in counts.values() if limit >= 0 else ():
-        for true in range(count.true + 1, len(count.core) + 1)[: limit // count.weight]:
-            charge(count._replace(true=true))
-    return Bound(Sum(tuple((w, literal) for literal, w in weights.items() if w)), limit)
-
-
-def _shrunk(core: Sequence[int], solver: Incremental) -> Sequence[int]:
-    """The core without the literals that it can plainly spare, which makes later ones easier."""
-    needed: list[int] = []
-    doubtful = list(core)
-    while doubtful:
-        literal = doubtful.pop()
-        if (smaller := solver.refute([*needed, *doubtful], briefly=True)) is None:
-            needed.append(literal)
-        else:
-            kept = set(smaller)
-            doubtful = [other for other in doubtful if other in kept]
-    return needed
+    descent: Descent[Incremental] = Descent(Relaxation.of(bound.total), bound.limit, LIGHT)
+    while not descent.done:
+        descent.step(solver)
+    return descent.relaxation.within(bound.limit, solver.at_least)

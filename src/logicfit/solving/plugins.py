@@ -13,7 +13,7 @@ import pluggy
 from logicfit.errors import InputError
 from logicfit.solving.backend import Backend
 
-DEFAULT_BACKEND = "asp"
+DEFAULT_BACKEND = "auto"
 
 hookimpl = pluggy.HookimplMarker("logicfit")
 

@@ -43,6 +43,7 @@ class Search:
     def __post_init__(self) -> None:
         if self.backend.direct and self.program.problem is None:
             raise InputError(f"backend {self.backend.name} only learns models. Choose another")
+        self.backend = self.backend.remembering()
         self._scaling = Scaling(self.backend.max_weight, self.backend.max_total)
         self._values = lru_cache(maxsize=2)(self.program.values)
 

@@ -1,0 +1,101 @@
+"""One program in SAT solvers that are kept, with their cores, from one question to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+
+from logicfit import Bound, Program, Run, Solution, Sum, to_cnf
+from logicfit.compiling.linear import combined
+from logicfit.solving import lexicographic
+from logicfit.solving.relaxation import Relaxation
+from logicfit.solving.scaling import Scaling
+from logicfit_backends.sat.formula import Formula
+from logicfit_backends.sat.solver import Solver
+from logicfit_backends.sat.stage import Stage
+
+_MAX_THREADS = 8
+
+_GROWTH = 3
+"""Implied constraints that multiply the variables by more than this cost more than they save."""
+
+
+class Session:
+    """Answers questions on programs that differ only in their bounds and objectives."""
+
+    def __init__(self, program: Program, engines: Sequence[str], run: Run) -> None:
+        self._program, self._engines = program, engines
+        tightened = program.tightened(run.check)
+        worthwhile = tightened.variables <= _GROWTH * program.variables
+        plain = to_cnf(replace(tightened if worthwhile else program, bounds=()))
+        self._formula = Formula(plain.variables, list(plain.clauses))
+        self._solvers: list[Solver] = []
+        self._relaxations: dict[Sum, Relaxation] = {}
+
+    def holds(self, program: Program) -> bool:
+        """Whether this session can answer for a program."""
+        own = self._program
+        same = own.variables == program.variables and own.clauses == program.clauses
+        return same and (own.definitions, own.arcs) == (program.definitions, program.arcs)
+
+    def optima(self, program: Program, run: Run) -> Generator[Solution, None, None]:
+        """One optimal solution for each assignment of the shown variables."""
+        self._begin(program, run)
+        weighted = Scaling(None, None) if program.formulation.objective == "weighted" else None
+        if (best := lexicographic.optimum(program, self._minimize, run, weighted)) is not None:
+            yield best
+            self._formula.demand([program.nogood(best)])
+            yield from self._listed(program, run)
+
+    def solutions(self, program: Program, run: Run) -> Generator[Solution, None, None]:
+        """One solution for each assignment of the shown variables."""
+        self._begin(program, run)
+        yield from self._listed(program, run)
+
+    def _begin(self, program: Program, run: Run) -> None:
+        """Lift the last question's bounds, and add this one's."""
+        threads = min(run.threads, _MAX_THREADS)
+        for number in range(len(self._solvers), threads):
+            self._solvers.append(Solver(self._formula, self._engines[number % len(self._engines)]))
+        self._team = self._solvers[:threads]
+        self._formula.begin_question()
+        # A bound on an objective is far stronger once it is rewritten by its cores.
+        ranks = {total: rank for rank, total in enumerate(program.objectives)}
+        for bound in sorted(program.bounds, key=lambda bound: ranks.get(bound.total, -1)):
+            if bound.total in ranks and 0 <= bound.limit < bound.total.most:
+                self._descend(bound, run.quiet(), minimize=False)
+            else:
+                self._formula.require(bound)
+
+    def _listed(self, program: Program, run: Run) -> Generator[Solution, None, None]:
+        solver = self._team[0]
+        solver.check = run.check
+        while True:
+            before = solver.conflicts
+            found = solver.solve(())
+            run.statistics["conflicts"] += solver.conflicts - before
+            if not found:
+                return
+            yield (solution := solver.solution(program.variables))
+            self._formula.demand([program.nogood(solution)])
+
+    def _minimize(
+        self, program: Program, objectives: Sequence[Sum], known: Solution | None, run: Run
+    ) -> Solution | None:
+        """A `Minimizer` that leaves the question with the optimal solutions alone."""
+        function = combined(objectives)
+        total, constant = Sum.of(function.terms)
+        limit = total.most if known is None else total.value(known)
+        shifted = replace(run, bound=lambda lower: run.bound(lower + constant + function.constant))
+        return self._descend(Bound(total, limit), shifted, minimize=True)
+
+    def _descend(self, bound: Bound, run: Run, minimize: bool) -> Solution | None:
+        """Hold a sum to its limit, or to its least value. Gives the best solution that was met."""
+        start = self._relaxations.get(bound.total) or Relaxation.of(bound.total)
+        stage = Stage(bound, start, minimize, self._team, self._program.variables, run)
+        try:
+            stage.search()
+        finally:
+            self._relaxations[bound.total] = stage.lasting
+        self._formula.require(stage.rewritten())
+        return stage.best

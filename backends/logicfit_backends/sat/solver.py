@@ -1,0 +1,122 @@
+"""One of python-sat's solvers on a shared Formula, in turns short enough for deadlines to hold."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
+
+from pysat.solvers import Glucose4, Minisat22
+
+from logicfit import Solution
+from logicfit_backends.sat.formula import Formula
+
+ENGINES = {"minisat22": Minisat22, "glucose4": Glucose4}
+"""Both can be stopped after a number of conflicts, and both let other threads run meanwhile."""
+
+_CONFLICTS = 2000
+_PROPAGATIONS = 3_000_000
+"""A turn ends at either budget. It takes about a tenth of a second."""
+
+_BATCH = 50_000
+
+
+class Solver:
+    """The `Incremental` of one SAT solver.
+
+    Attributes:
+        check: Called between turns. It raises to end the search.
+        searching: Entered while the solver searches, which is when other threads may run.
+        conditional: Whether the latest core needs clauses of the present question.
+    """
+
+    def __init__(self, formula: Formula, engine: str) -> None:
+        self.formula = formula
+        self.check: Callable[[], None] = lambda: None
+        self.searching: Callable[[], AbstractContextManager[None]] = nullcontext
+        self.conditional = False
+        self._engine = ENGINES[engine]()
+        self._loaded = self._declared = 0
+        # For each watched literal, as bits, the earlier solutions in which it was false.
+        self._watched: Sequence[int] = ()
+        self._false_in: dict[int, int] = {}
+        self._solutions = 0
+
+    @property
+    def conflicts(self) -> int:
+        """How many this solver has met."""
+        return int(self._engine.accum_stats()["conflicts"])
+
+    def solve(self, false: Sequence[int]) -> bool:
+        self._watched = false
+        return bool(self.attempt(false, 0))
+
+    def refutes(self, false: Sequence[int], conflicts: int) -> bool:
+        # An earlier solution often has them all false, which spares the solve.
+        witnesses = -1
+        for literal in false:
+            witnesses &= self._false_in.get(literal, 0)
+        if witnesses:
+            return False
+        if verdict := self.attempt(false, conflicts):
+            bit, self._solutions = 1 << self._solutions, self._solutions + 1
+            for literal in set(self._watched).difference(self.true(self._watched)):
+                self._false_in[literal] = self._false_in.get(literal, 0) | bit
+        return verdict is False
+
+    def forget(self) -> None:
+        """Drop the earlier solutions, which the clauses to come may rule out."""
+        self._false_in, self._solutions = {}, 0
+
+    def attempt(self, false: Sequence[int], conflicts: int) -> bool | None:
+        """Whether these literals can all be false. None if a budget other than 0 runs out."""
+        assumed = [-self.formula.lifted, *[-literal for literal in false]]
+        self.__dict__.pop("_model", None)
+        engine, end = self._engine, conflicts and self.conflicts + conflicts
+        while True:
+            self.check()
+            self._catch_up()
+            engine.conf_budget(min(conflicts or _CONFLICTS, _CONFLICTS))
+            engine.prop_budget(_PROPAGATIONS)
+            with self.searching():
+                # The flag releases the GIL, and leaves Ctrl-C to Python.
+                verdict: bool | None = engine.solve_limited(assumed, expect_interrupt=True)
+            if verdict is False:
+                self._core = [-literal for literal in engine.get_core() or ()]
+                self.conditional = self.formula.lifted in self._core or not self._core
+            if verdict is not None or (end and self.conflicts >= end):
+                return verdict
+
+    def core(self) -> Sequence[int]:
+        return [literal for literal in self._core if literal != self.formula.lifted]
+
+    def true(self, literals: Sequence[int]) -> Sequence[int]:
+        """Those of these literals that are true in the latest solution, or were made after it."""
+        model = self._model
+        return [v for v in literals if abs(v) > len(model) or model[abs(v) - 1] == v]
+
+    def solution(self, variables: int) -> Solution:
+        """The true variables up to this one."""
+        return frozenset([literal for literal in self._model[:variables] if literal > 0])
+
+    def forbid(self, literals: Sequence[int]) -> None:
+        self.formula.demand((-literal,) for literal in literals)
+
+    def at_least(self, count: int, literals: tuple[int, ...]) -> int:
+        return self.formula.at_least(count, literals)
+
+    @cached_property
+    def _model(self) -> list[int]:
+        return list(self._engine.get_model())
+
+    def _catch_up(self) -> None:
+        formula, add = self.formula, self._engine.add_clause
+        if self._declared < formula.variables:
+            # A solver knows only the variables up to the greatest that it has seen.
+            self._declared = formula.variables
+            add((self._declared, -self._declared))
+        while batch := formula.clauses[self._loaded : self._loaded + _BATCH]:
+            deque(map(add, batch), maxlen=0)
+            self._loaded += len(batch)
+            self.check()
