@@ -280,6 +280,12 @@ def test_no_command_replaces_an_input_or_a_result(cli, study, words):
     assert {path: path.read_bytes() for path in study.rglob("*") if path.is_file()} == before
 
 
+def test_a_result_beside_its_inputs_does_not_keep_them_from_being_made_again(cli, study):
+    shutil.copy(EXAMPLE.raw, study)
+    assert cli("learn", "network.sif", "data.csv", "--out", ".").status == 0
+    assert cli("normalize", "raw.csv", "--out", "data.csv").status == 0
+
+
 def test_an_input_is_known_from_elsewhere_after_it_was_edited_or_moved(cli, study, monkeypatch):
     (study / "network.sif").write_text("edited 1 since\n")
     (study / "data.csv").rename(study / "moved.csv")

@@ -23,6 +23,7 @@ from logicfit.formats.common.signals import postponing
 ReadFiles = Mapping[str, Mapping[str, str]]
 """The files that a result was learned from, as `Inputs.files` holds them."""
 
+_OF_RESULT = (*RESULT_FILES, "behaviors.csv")
 _EVERY_SIGNAL = 1_000_000
 _batch: ContextVar[Batch | None] = ContextVar("batch", default=None)
 
@@ -33,7 +34,7 @@ def refuse_overwriting(
     """Raise if an output is, under any name, an input, part of a saved result, or another output.
 
     Args:
-        inputs: Those that are not paths are passed over. A path in or to a saved result also
+        inputs: Those that are not paths are passed over. A saved result, or a part of one, also
             stands for the files that the result was learned from.
         files: The `inputs.files` of a result that is held in memory.
     """
@@ -151,9 +152,8 @@ def _refuse_inputs(targets: list[Path], inputs: Iterable[object], files: ReadFil
     paths = [Path(path).expanduser() for path in inputs if isinstance(path, str | os.PathLike)]
     existing = [target for target in targets if target.is_file()]
     read = list((files or {}).values())
-    # A result in the input's folder or in the output's own depends on the files that it names.
-    folders = {p if p.is_dir() else p.parent for p in [*paths, *existing]} if existing else set()
-    for folder in folders:
+    results = {p if p.is_dir() else p.parent for p in paths if p.is_dir() or p.name in _OF_RESULT}
+    for folder in results if existing else ():
         for file in saved_result(folder).get("inputs", {}).values():
             read.append(file)
             paths.append(folder / file.get("path", file["name"]))

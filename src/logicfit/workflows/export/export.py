@@ -119,8 +119,9 @@ def export(
     if chosen not in PROBLEM_FORMATS:
         cause = f"{format!r} is not a problem format" if format else f"{out} does not name a format"
         raise InputError(f"{cause}: choose from {', '.join(PROBLEM_FORMATS)}")
-    refuse_overwriting([out], [network, data, keywords.get("treatments")])
+    refuse_overwriting([out], [network, data])
     inputs, program = compile_program(network, data, time, **keywords)
+    refuse_overwriting([out], (), inputs.files)
     cost, size = program.objectives
     scale = None if chosen == "asp" else size.most + 1
     most = cost.most * scale + size.most if scale else max(cost.most, size.most)

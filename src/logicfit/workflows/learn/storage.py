@@ -13,6 +13,7 @@ from logicfit.formats import caspo
 from logicfit.formats.common.batch import note
 from logicfit.formats.common.ledger import RESULT_FILES, file_hash, saved_result
 from logicfit.formats.common.reading import FilePath
+from logicfit.formats.common.signals import postponing
 from logicfit.formats.common.writing import atomic, refuse_overwriting, reserve_folder, writing
 from logicfit.formats.family_json import family_record
 from logicfit.formats.inputs import Inputs
@@ -42,6 +43,7 @@ def prepare_result(
         reserve_folder(path.parent, [path.name] if path.name == "report.html" else [], inputs)
 
 
+@postponing(1)
 def save(result: Result, folder: FilePath) -> list[Path]:
     """Write a result's files, and return their paths. No file changes until all are whole.
 
