@@ -84,6 +84,16 @@ def test_faulty_conditions_are_refused_by_cause(tmp_path, text, message):
         predict(PAIR, conditions=path)
 
 
+@pytest.mark.parametrize("keywords", [{"conditions": 5}, {"conditions": [1, 0]}, {"setup": [{}]}])
+def test_an_argument_of_the_wrong_type_is_refused_in_words(keywords):
+    with pytest.raises(InputError, match=r"needs 0 or 1|setup must be"):
+        predict(PAIR, **keywords)
+
+
+def test_one_mapping_is_one_condition():
+    assert predict(PAIR, conditions={"a": 1}).mean == {"r": [2 / 3]}
+
+
 def test_at_forty_cues_agreement_is_exact_and_the_table_is_refused():
     stimuli = tuple(f"s{number}" for number in range(40))
     found = predict(family_of(Setup(stimuli, (), ("r",)), [f"r<-{'+'.join(stimuli)}"], []))

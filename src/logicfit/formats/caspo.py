@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import isfinite
+from os import PathLike
 from typing import Any, NamedTuple, TextIO, TypeAlias
 
 from logicfit.errors import InputError
@@ -52,6 +53,10 @@ def read_setup(source: SetupSource) -> Setup:
     """The cues, the readouts and any times, from a setup.json or its content."""
     if isinstance(source, Setup):
         return source
+    if not isinstance(source, Mapping | str | PathLike):
+        raise InputError(
+            f"the setup must be a setup.json, its content or a Setup, not {type(source).__name__}"
+        )
     content = source if isinstance(source, Mapping) else read_json(source)
     where = "the setup" if isinstance(source, Mapping) else name_of(source)
     try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from typing import TypeAlias, cast
 
 from logicfit.errors import InputError
@@ -118,8 +118,8 @@ def _table(rows: _Listed, setup: Setup) -> Table:
     every += [f"{name}:Inhibitors" for name in setup.inhibitors]
     every += [treatment.name for treatment in setup.treatments]
     named = []
-    for row in rows:
-        if not isinstance(row, Mapping) and len(row) != len(every):
+    for row in rows if isinstance(rows, Iterable) and not isinstance(rows, Mapping) else [rows]:
+        if not isinstance(row, Mapping) and not (isinstance(row, Sized) and len(row) == len(every)):
             raise InputError(
                 f"the condition {row!r} needs 0 or 1 for each of {listing(setup.cues)}"
             )
