@@ -78,12 +78,13 @@ class Shape(NamedTuple):
 
 SPARSE = "sparse"
 SHAPES = {
-    "signalling": Shape("signalling", (40, 50, 60, 70, 80, 90), 0.5),
-    "cascade": Shape("cascade", (40, 50, 60, 70, 80, 90), 0.4),
-    "feedback": Shape("signalling", (25, 30, 35, 40, 45, 50), 0.5, feedback=1),
-    SPARSE: Shape("signalling", (200, 300, 400, 500, 600, 700), 0.3, conditions=4),
-    "clean": Shape("cascade", (60, 80, 100, 120, 140, 160), 0.05, conditions=30),
+    "signalling": Shape("signalling", (30, 45, 60, 90, 120, 150), 0.5),
+    "cascade": Shape("cascade", (20, 30, 40, 50, 60, 70), 0.4),
+    "feedback": Shape("signalling", (12, 16, 20, 24, 28, 32), 0.5, feedback=0.7),
+    SPARSE: Shape("signalling", (100, 200, 400, 800, 1600, 2400), 0.3, conditions=3),
+    "clean": Shape("cascade", (30, 60, 120, 180, 240, 300), 0.05, conditions=30),
 }
+"""The last two are where ILP might win, since few conditions or little noise keep its LP tight."""
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ MAX_GRID = 10_000
 """The most combinations that one entry of a plan may stand for."""
 
 _TABLES = ("instances", "solvers", "settings", "options", "formulation", "generate")
-_PATHS = ("folder", "network", "data", "setup", "treatments", "caspo")
+_PATHS = ("folder", "network", "data", "setup", "caspo")
 _KINDS: dict[str, tuple[type | tuple[type, ...], str]] = {
     **dict.fromkeys(
         ("connected", "presolve", "local_search", "one", "count"), (bool, "true or false")
@@ -27,6 +27,7 @@ _KINDS: dict[str, tuple[type | tuple[type, ...], str]] = {
     **dict.fromkeys(_TABLES, (Mapping, "a table")),
     **dict.fromkeys(("backend", "kind", "cell_line"), (str, "text in quotes")),
     **dict.fromkeys(_PATHS, ((str, os.PathLike), "text in quotes")),
+    "treatments": ((str, os.PathLike, int), "the name of a file, or for generate a number"),
     "rename": ((Mapping, str, os.PathLike), "a table or the name of a file"),
     "ignore": ((list, tuple), "a list"),
     "seeds": ((list, tuple, Mapping), "a list, or a range such as { from = 1, to = 3 }"),

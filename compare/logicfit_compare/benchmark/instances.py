@@ -34,7 +34,9 @@ def read_instances(name: str, entry: Mapping[str, Any], folder: Path) -> _Found:
 
 
 def _generated(name: str, table: Mapping[str, Any], folder: Path) -> _Found:
-    for suffix, keywords in grid(table):
+    # A list of times is one time course, and not a grid.
+    for suffix, chosen in grid({key: value for key, value in table.items() if key != "times"}):
+        keywords = {**table, **chosen}
         check(keywords, signature(generate).parameters)
         made = generate(**_with_paths(keywords, folder))
         yield name + suffix, (made.network, made.dataset)

@@ -23,6 +23,11 @@ def test_lists_and_ranges_in_generate_give_an_instance_for_each_combination():
     assert read.seeds == (3, 4, 5)
 
 
+def test_a_list_of_times_is_one_time_course():
+    read = plan(instances={"net": {"generate": {"nodes": 6, "times": [10, 30], "treatments": 1}}})
+    assert read.instances["net"][1].setup.times == (10, 30)
+
+
 def test_a_pattern_gives_an_instance_for_each_match_with_the_entrys_settings(tmp_path):
     root = tmp_path / "odd [1]"
     for seed, name in enumerate(["b-2", "b-1", "c[1]"]):
