@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import atanh, exp, inf, sqrt, tanh
 from statistics import correlation
 
-from benchmarks.study.contest import FEATURES, feature, group_of, winner
+from benchmarks.study.contest import FEATURES, feature, group_of, typical, winner, wins
 from benchmarks.study.design import ASP, ILP, SPARSE
 from benchmarks.study.markdown import joined
 from benchmarks.study.running import Study
@@ -22,7 +22,8 @@ def conclusions(study: Study) -> list[str]:
     found = [_ranking(study.generated, "generated networks")]
     if study.published:
         found.append(_ranking(study.published, "published instances"))
-    return [*found, _asp_against_ilp(study), _ground_for_ilp(study), _deciding_features(study)]
+    parts = _asp_against_ilp, _ground_for_ilp, _who_wins_where, _deciding_features
+    return [*found, *(part(study) for part in parts)]
 
 
 def _ranked(benchmark: Benchmark) -> list[str]:
@@ -66,7 +67,8 @@ def _asp_against_ilp(study: Study) -> str:
         lead = "The runs do not show whether ASP or ILP is quicker"
     text = (
         f"**{lead} on the generated networks,** where ILP is the better of {joined(ILP)} on each."
-        f" {pair.first} wins {pair.wins} and loses {pair.losses} (p: {p_value(pair.p_value)})."
+        f" {pair.first} wins {pair.wins} and loses {pair.losses}"
+        f" (unadjusted p: {p_value(pair.p_value)})."
     )
     if both := {case: s for case, s in first.items() if max(s, second[case]) < inf}:
         exact = pairing(pair.first, pair.second, times | {pair.first: both}, limit)
@@ -105,6 +107,17 @@ def _ground_for_ilp(study: Study) -> str:
     return text
 
 
+def _who_wins_where(study: Study) -> str:
+    parts = [
+        f"{solver} is the quickest on {count(len(won), 'instance')}, with medians of"
+        f" {typical(won, 'cycles')} cycles, in-degree {typical(won, 'in_degree')} and"
+        f" {typical(won, 'states')} states."
+        for solver, won in wins(study).items()
+        if solver
+    ]
+    return " ".join(["**Who wins where.**", *parts])
+
+
 def _deciding_features(study: Study) -> str:
     """How ASP fares against its strongest rival, by each feature of the generated networks."""
     benchmark = study.generated
@@ -125,7 +138,7 @@ def _deciding_features(study: Study) -> str:
         f" {count(len(cases), 'generated network')} that either proves."
     )
     if not clear:
-        return f"**No one feature decides between ASP and {rival},** to judge by {method}"
+        return f"**No one feature is seen to decide between ASP and {rival},** by {method}"
     rest = f" The intervals for {joined(unclear)} include 0." if unclear else ""
     return (
         f"**Between ASP and {rival},** {joined(clear)}. Each figure is {method}{rest} The features"

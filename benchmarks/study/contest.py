@@ -59,17 +59,30 @@ def groups_table(study: Study) -> str:
     return table(["", "instances", *study.design.solvers], rows)
 
 
+def wins(study: Study) -> dict[str | None, list[tuple[Benchmark, Case]]]:
+    """The instances on which each solver is the quickest, most first. None has the unsolved."""
+    won: dict[str | None, list[tuple[Benchmark, Case]]] = {}
+    for benchmark in study.contests:
+        for case in benchmark.cases:
+            won.setdefault(winner(benchmark, case), []).append((benchmark, case))
+    return dict(sorted(won.items(), key=lambda item: (item[0] is None, -len(item[1]))))
+
+
+def typical(instances: Sequence[tuple[Benchmark, Case]], column: str) -> str:
+    """The median of a feature."""
+    return f"{median(feature(*one, column) for one in instances):,.0f}"
+
+
 def winners_table(study: Study) -> str:
-    """The median features of the instances on which each solver is the quickest."""
-    rows = []
-    for solver in (*study.design.solvers, None):
-        won = [(b, case) for b in study.contests for case in b.cases if winner(b, case) == solver]
-        if won:
-            medians = (
-                f"{median(feature(*one, column) for one in won):,.0f}" for column in FEATURES
-            )
-            took = seconds(median(benchmark.best_times[case] for benchmark, case in won))
-            rows.append([solver or "none finished", f"{len(won)}", took, *medians])
+    rows = (
+        [
+            solver or "none finished",
+            f"{len(won)}",
+            seconds(median(benchmark.best_times[case] for benchmark, case in won)),
+            *(typical(won, column) for column in FEATURES),
+        ]
+        for solver, won in wins(study).items()
+    )
     return table(["quickest", "instances", "seconds", *FEATURES.values()], rows)
 
 

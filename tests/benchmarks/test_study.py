@@ -75,9 +75,10 @@ def test_the_conclusions_follow_the_runs_whoever_wins():
 
     text = concluded({"ASP": lambda n: 1, "CBC": lambda n: 9, "HiGHS": lambda n: 0.5})
     assert "ILP is quicker than ASP" in text and "its speed is 2.00 [2.00, 2.00] times" in text
-    assert "quickest solver on 10 of the 10" in text and "No one feature decides" in text
+    assert "quickest solver on 10 of the 10" in text and "No one feature is seen" in text
 
-    text = concluded({"ASP": lambda n: 1, "CBC": lambda n: 0.5 if n % 2 else 2})
+    text = concluded({"ASP": lambda n: 1, "CBC": lambda n: 0.5 if n >= 5 else 2})
+    assert "CBC is the quickest on 5 instances, with medians of 7 cycles" in text
     assert "The runs do not show whether ASP or ILP is quicker" in text
 
 

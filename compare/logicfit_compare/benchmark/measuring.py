@@ -99,6 +99,8 @@ def _answer(result: Result) -> dict[str, Any]:
         if result.stopped == "out-of-memory"
         else result.stopped or "solved",
         "proved": result.status in ("optimal", "infeasible"),
+        # A backend such as `auto` knows only now which solver it has used.
+        "version": result.solver["version"],
         "statistics": dict(result.statistics),
     }
 
