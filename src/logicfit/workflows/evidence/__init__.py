@@ -1,0 +1,1 @@
+"""`evidence`: how much worse the best model is without each edge."""
