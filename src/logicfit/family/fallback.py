@@ -38,15 +38,15 @@ class Fallback:
         best: The best model that it has found, among those that meet the user's demands.
     """
 
-    def __init__(self, problem: Problem, run: Run, start: Callable[[], int]) -> None:
-        """`start` gives the selection of the best model known, whoever found it."""
-        self._problem, self._run, self._start = problem, run, start
+    def __init__(self, problem: Problem, run: Run, known: Callable[[], Found | None]) -> None:
+        """`known` gives the best model so far, whoever found it."""
+        self._problem, self._run, self._known = problem, run, known
         self._steps = self._climb()
         self.best: Found | None = None
 
     @contextmanager
     def near_deadline(self, wanted: Callable[[], bool]) -> Iterator[None]:
-        """While the block runs, search in a thread for half of the time that is nearly the last."""
+        """While the block runs, search in a thread on and off, once the deadline is near."""
         seconds = self._run.remaining
         if seconds is None or seconds <= BRIEFLY:
             yield
@@ -57,7 +57,9 @@ class Fallback:
             pause = seconds - min(seconds / 4, _LONGEST)
             while not ended.wait(pause) and wanted():
                 self._spend(_SLICE)
-                pause = _SLICE
+                # The thread slows the solver, so it gives way while the solver has the best model.
+                behind = (known := self._known()) and known is not self.best
+                pause = 7 * _SLICE if behind else _SLICE
 
         thread = Thread(target=search, name="logicfit local search", daemon=True)
         thread.start()
@@ -102,3 +104,6 @@ class Fallback:
         from logicfit.family.climbing import climb
 
         yield from climb(self._problem, self._run.seed, self._start)
+
+    def _start(self) -> int:
+        return known.selection if (known := self._known()) else 0

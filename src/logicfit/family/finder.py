@@ -55,7 +55,7 @@ class Finder:
 
     def __post_init__(self) -> None:
         self._search: Search | None = None
-        self._fallback = Fallback(self.problem, self.run, self._best_selection)
+        self._fallback = Fallback(self.problem, self.run, lambda: self.best)
 
     @property
     def proved(self) -> bool:
@@ -80,6 +80,11 @@ class Finder:
         if not (search := self._search):
             return least
         return max(Fraction(least), Wiring.of(search.program).objectives.objective_at(search.lower))
+
+    @property
+    def at_work(self) -> Backend:
+        """The backend that did the solving, if the one that was asked handed its work on."""
+        return self._search.backend.at_work if self._search else self.backend
 
     @property
     def statistics(self) -> dict[str, float]:
@@ -200,6 +205,3 @@ class Finder:
         wiring = Wiring.of(search.program)
         first, size = search.program.values(solution)
         return Found(wiring.selection(solution), wiring.error(first, size), size, "solver")
-
-    def _best_selection(self) -> int:
-        return best.selection if (best := self.best) else 0

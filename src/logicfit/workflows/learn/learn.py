@@ -12,7 +12,6 @@ from logicfit.arguments import whole_number
 from logicfit.errors import InputError
 from logicfit.family.buckets import Bucket
 from logicfit.family.family import Family
-from logicfit.family.finder import MAX_MODELS as MAX_MODELS
 from logicfit.family.finder import Finder
 from logicfit.formats.inputs import (
     DataSource,
@@ -158,8 +157,9 @@ def learn(
         inputs=inputs,
         problem=problem,
         solver={
-            "backend": solver.name,
-            "version": solver.version,
+            "backend": finder.at_work.name,
+            "version": finder.at_work.version,
+            "requested": solver.name,
             "options": {key: str(value) for key, value in (options or {}).items()},
             "one": one,
             "max_models": max_models,
