@@ -3,18 +3,30 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
+from logicfit import Family, Model
+from logicfit.cli.learn_text import so_far
 from logicfit.cli.output import add_json_option, announce_written, exit_status, show
+from logicfit.cli.progress import progress_line
 from logicfit.errors import InputError
 from logicfit.formats.common.writing import reserve_folder
 from logicfit.formats.result_json import read_family
 from logicfit.messages import count
 from logicfit.problem.settings import Settings
 from logicfit.workflows.learn.learn import learn
-from logicfit_compare.generation.instances import FILES, generate
+from logicfit_compare.generation.instances import FILES, Instance, generate
 from logicfit_compare.generation.networks import KINDS
+
+_MEASURES = {
+    "precision": "of their gates are gold",
+    "recall": "of the gold gates are in a model, on average",
+    "equivalent": "of them behave exactly as the gold model",
+    "accuracy": "of their predictions are right, over all conditions",
+    "feedback": "of the gold feedback edges are in a model, on average",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -81,29 +93,40 @@ def run(args: argparse.Namespace) -> int:
         f"Gold:    {count(len(gold.gates), 'gate')}, size {gold.size}",
     ]
     stopped = None
-    if args.recovery is True:
-        result = learn(
-            network, dataset, compress="none", length=args.length, delay=args.delay, count=True
-        )
-        family, stopped = result.family, result.stopped
-    elif args.recovery:
-        family = read_family(args.recovery, dataset.setup)
-    if args.recovery and not stopped:
-        from logicfit_compare.generation.recovering import recovery
-
-        found = recovery(family, gold)
-        measures = {name: share for name, share in asdict(found).items() if share is not None}
-        summary["recovery"] = {"models": family.total, **measures}
-        lines += [
-            f"\nRecovery by {count(family.total, 'model')}:",
-            f"  {found.precision:7.2%}  of their gates are gold",
-            f"  {found.recall:7.2%}  of the gold gates are in a model, on average",
-            f"  {found.equivalent:7.2%}  of them behave exactly as the gold model",
-            f"  {found.accuracy:7.2%}  of their predictions are right, over all conditions",
-        ]
-        if found.feedback is not None:
-            lines.append(
-                f"  {found.feedback:7.2%}  of the gold feedback edges are in a model, on average"
-            )
+    if args.recovery:
+        with progress_line() as say:
+            family, stopped = _family(args, instance, say)
+            if not stopped:
+                summary["recovery"] = measures = _recovery(family, gold, say)
+                lines.append(f"\nRecovery by {count(family.total, 'model')}:")
+                lines += [
+                    f"  {measures[n]:7.2%}  {t}" for n, t in _MEASURES.items() if n in measures
+                ]
     show(args, summary, "\n".join(lines))
     return exit_status(stopped)
+
+
+def _family(
+    args: argparse.Namespace, instance: Instance, say: Callable[[str], None]
+) -> tuple[Family, str | None]:
+    """The family to compare with the gold model, and why learning it stopped early, if it did."""
+    if args.recovery is not True:
+        return read_family(args.recovery, instance.dataset.setup), None
+    result = learn(
+        instance.network,
+        instance.dataset,
+        compress="none",
+        length=args.length,
+        delay=args.delay,
+        count=True,
+        progress=lambda progress: say(so_far(progress)),
+    )
+    return result.family, result.stopped
+
+
+def _recovery(family: Family, gold: Model, say: Callable[[str], None]) -> dict[str, float]:
+    from logicfit_compare.generation.recovering import recovery
+
+    say("comparing with the gold model")
+    shares = asdict(recovery(family, gold))
+    return {"models": family.total, **{name: s for name, s in shares.items() if s is not None}}

@@ -84,13 +84,13 @@ def _entrant(backend: str | Backend, options: Mapping[str, object], learning: bo
     if backend == ORACLE and learning:
         return Entrant(ORACLE, ORACLE)
     name, *assignments = backend.split(":")
-    known = inspect.signature(type(get_backend(name))).parameters
-    own = {key: value for key, value in options.items() if key in known}
+    own: dict[str, object] = {}
     for key, equals, value in (text.partition("=") for text in assignments):
         if not equals:
             raise InputError(f"expected NAME or NAME:KEY=VALUE, not {backend!r}")
         own[key.replace("-", "_")] = value
-    entrant = Entrant(backend, name, own)
+    known = inspect.signature(type(get_backend(name, own))).parameters
+    entrant = Entrant(backend, name, {k: v for k, v in options.items() if k in known} | own)
     # A bad option is to be refused now, and not after the others have run.
     if entrant.solver().direct and not learning:
         raise InputError(f"backend {name} only learns models. Choose others")

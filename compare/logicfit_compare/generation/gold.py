@@ -89,7 +89,7 @@ def _rule(offered: list[Input], random: Random, length: int) -> list[list[Input]
 
 
 def _add_feedback(rules: _Rules, network: Network, random: Random, length: int, delay: int) -> None:
-    """Use each edge that closes a loop, with a delay.
+    """Use the edges that close a loop, with a delay. Of a dense network's many, take only some.
 
     A positive edge becomes a gate, which keeps its target on. A negative edge joins each of its
     target's gates, which makes the target's response transient.
@@ -97,9 +97,12 @@ def _add_feedback(rules: _Rules, network: Network, random: Random, length: int, 
     forward = _Paths(
         Edge(one.node, one.sign, t) for t, rule in rules.items() for term in rule for one in term
     )
-    for edge in network.edges:
-        rule = rules.get(edge.target)
-        if rule and forward.closed_by(edge) and all(i.node != edge.source for t in rule for i in t):
+    closing = [edge for edge in network.edges if edge.target in rules and forward.closed_by(edge)]
+    if len(closing) > (most := max(len(rules) // 20, 5)):
+        closing = random.sample(closing, most)
+    for edge in closing:
+        rule = rules[edge.target]
+        if all(one.node != edge.source for term in rule for one in term):
             slow = _delayed(Input(edge.source, edge.sign), delay, random)
             if edge.sign > 0:
                 rule.append([slow])
