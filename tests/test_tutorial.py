@@ -26,8 +26,8 @@ def follow(page, cli, monkeypatch):
 
 def test_the_time_course_tutorial_prints_what_it_shows(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    follow("time-courses.md", cli, monkeypatch)
-    exec(blocks("python", "time-courses.md"), names := {})
+    follow("tutorial-courses.md", cli, monkeypatch)
+    exec(blocks("python", "tutorial-courses.md"), names := {})
     assert [values["ERK"] for values in names["course"]] == [1, 0, 0]
 
 

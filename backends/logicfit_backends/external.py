@@ -12,6 +12,7 @@ from itertools import islice
 
 from logicfit import Backend, CheckError, InputError, Program, Run, Solution, Stopped, Sum, hookimpl
 from logicfit.arguments import whole_number
+from logicfit.compiling.linear import combined
 from logicfit.compiling.program import holds
 from logicfit.formats.competition import COMPETITION_FORMATS, competition_lines, weighted_terms
 from logicfit.formats.solver_output import Output
@@ -54,8 +55,23 @@ class External(Backend):
     def _minimize(
         self, program: Program, objectives: Sequence[Sum], _known: Solution | None, run: Run
     ) -> Solution | None:
-        # A solver may leave out the highest variables where nothing constrains them.
+        """A solver that ends without a proof is asked for a better solution, until it has none."""
+        total, _ = Sum.of(combined(objectives).terms)
+        best = None
+        while (output := self._ask(program, objectives, run)).status != "infeasible":
+            if (solution := output.solution) is None:
+                raise Stopped("solver-gave-up")
+            if best is not None and total.value(solution) >= total.value(best):
+                raise CheckError("it was asked for a better solution, and gave one that is not")
+            best = solution
+            if output.status == "optimal" or not total.value(best):
+                break
+            program = program.bounding(total, total.value(best) - 1)
+        return best
+
+    def _ask(self, program: Program, objectives: Sequence[Sum], run: Run) -> Output:
         cost = weighted_terms(objectives)
+        # A solver may leave out the highest variables where nothing constrains them.
         output = Output(max((abs(literal) for _, literal in cost), default=0))
         with Workspace() as space:
             name = "problem.opb" if self._format == "opb" else "problem.wcnf"
@@ -72,7 +88,8 @@ class External(Backend):
                 with suppress(CheckError):
                     _listen(process.stop(signal.SIGTERM), output, run)
                 raise
-            return _verdict(output, cost, process)
+            _check(output, cost, process)
+        return output
 
 
 def _command(command: str | Sequence[str]) -> list[str]:
@@ -110,21 +127,17 @@ def _listen(lines: Iterable[str], output: Output, run: Run) -> None:
         run.found(last or frozenset())
 
 
-def _verdict(output: Output, cost: Sequence[tuple[int, int]], process: Process) -> Solution | None:
-    solution = output.solution
-    if output.status == "infeasible":
-        return None
-    if output.status == "optimal" or (output.status == "feasible" and not cost):
-        if solution is None:
-            raise CheckError("it printed no whole v line. Does it need an option to print one?")
+def _check(output: Output, cost: Sequence[tuple[int, int]], process: Process) -> None:
+    """Raise unless the program has answered, or has said that it gives up."""
+    if (solution := output.solution) is not None:
         value = sum(weight for weight, literal in cost if holds(literal, solution))
         if cost and output.cost is not None and output.cost < value:
             raise CheckError(f"it claimed the cost {output.cost}, but its solution costs {value}")
-        return solution
-    if output.status == "unknown" and solution is None:
+    elif output.status in ("optimal", "feasible"):
+        raise CheckError("it printed no whole v line. Does it need an option to print one?")
+    elif output.status == "unknown" and (output.complaint or process.wait() or not output.ended):
         said = output.complaint or process.last_words()
         raise RuntimeError(f"it gave no answer ({said}). Is --set format= the one that it reads?")
-    raise Stopped("solver-gave-up")
 
 
 @hookimpl

@@ -51,6 +51,10 @@ def test_a_wrong_or_missing_answer_is_an_error(style, message):
         logicfit.learn(TOY.network, TOY.data, backend=backend(style))
 
 
+def test_a_solver_that_never_claims_an_optimum_is_asked_until_there_is_no_better():
+    assert backend("modest").optimize(ONE_OF_TWO, Run()) == {2}
+
+
 def test_a_solver_that_gives_up_leaves_its_model_unproved():
     result = logicfit.learn(TOY.network, TOY.data, backend=backend("gives-up"))
     assert (result.status, result.stopped, result.size) == ("feasible", "solver-gave-up", 7)

@@ -50,7 +50,7 @@ def solve(path):
 
 def output(style, path):
     if not (found := solve(path)):
-        return ["s UNSATISFIABLE"]
+        return ["s UNKNOWN" if style == "gives-up" else "s UNSATISFIABLE"]
     cost, true, variables = found
     on = [variable in true for variable in range(1, variables + 1)]
     if path.suffix == ".opb" or style == "literals":
@@ -59,7 +59,7 @@ def output(style, path):
         values = [f"v {' '.join(words[at : at + 7])}" for at in range(0, variables, 7)]
     else:
         values = ["v " + "".join("1" if value or style == "all-true" else "0" for value in on)]
-    status = "SATISFIABLE" if style in ("patient", "gives-up") else "OPTIMUM FOUND"
+    status = "SATISFIABLE" if style in ("patient", "gives-up", "modest") else "OPTIMUM FOUND"
     cost -= style == "boasts"
     return ["c a comment", f"o {cost}", f"s {status}", *(values if style != "silent" else ())]
 

@@ -205,6 +205,17 @@ def test_a_file_says_what_is_not_proved(cli, files, suffix):
             assert [words for words in ("incomplete", "not proved") if words in text] == said
 
 
+def test_cytoscapes_edges_have_the_evidence_that_forbidding_them_gives(cli, files):
+    (files / "data.csv").write_text("TR:a,TR:b,DV:c\n1,0,0.9\n0,1,0.2\n0,0,0\n")
+    result = logicfit.learn("pkn.sif", "data.csv")
+    edges = pandas.read_csv(logicfit.export_tables(result, "tables")[0])
+    without = logicfit.learn("pkn.sif", "data.csv", forbid=["a->c"])
+    assert list(edges.evidence) == [without.error - result.error, 0] == [8000, 0]
+    assert set(edges.evidence_status) == {"proved"}
+    edges = pandas.read_csv(logicfit.export_tables(result, "tables", time_limit=0)[0])
+    assert (edges.evidence_status[0], edges.evidence.isna()[0]) == ("unproved", True)
+
+
 def test_cytoscapes_tables_have_shares_and_roles(cli, files):
     (files / "pkn.sif").write_text("a 1 h\nh 1 =c\nb 1 =c\nb -1 =c\n")
     (files / "data.csv").write_text("TR:a,TR:b,DV:=c\n1,1,0.9\n0,0,0\n")

@@ -26,8 +26,6 @@ from logicfit.workflows.export.model_files import (
     protect,
     write_chosen,
 )
-from logicfit.workflows.export.tables import export_tables
-from logicfit.workflows.learn.storage import read_result
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -50,6 +48,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--model", metavar="N", type=int, help="which model, from 1 (default: the first)"
+    )
+    parser.add_argument(
+        "--time-limit",
+        metavar="SECONDS",
+        type=float,
+        help="for cytoscape: the most time to spend on the edges' evidence (default: 30)",
     )
     add_problem_options(parser)
     add_json_option(parser)
@@ -116,10 +120,15 @@ def _model(args: argparse.Namespace) -> None:
 
 
 def _tables(args: argparse.Namespace) -> None:
+    from logicfit.workflows.export.tables import EVIDENCE_SECONDS, write_tables
+    from logicfit.workflows.learn.storage import read_result
+
     if args.data or args.model is not None:
         raise InputError("the tables are of a whole result, so they take no SETUP and no --model")
-    with progress_line():
-        paths = list(map(str, export_tables(result := read_result(args.network), args.out)))
+    seconds = EVIDENCE_SECONDS if args.time_limit is None else args.time_limit
+    with progress_line("weighing the evidence for each edge"):
+        result = read_result(args.network)
+        paths = list(map(str, write_tables(result, args.network, args.out, seconds)))
     notify(caveats(result.status, result.complete))
     summary = {"files": paths, "status": result.status, "complete": result.complete}
     show(args, summary, f"Wrote {' and '.join(paths)}")

@@ -32,6 +32,7 @@ class Output:
     Attributes:
         variables: How many variables a solution must at least give a value.
         status: What the solver claims: `optimal`, `feasible`, `infeasible` or `unknown`.
+        ended: Whether there was an `s` line.
         cost: The value on the last `o` line.
         values: The last assignment, which may still be growing.
         earlier: The one before it.
@@ -40,6 +41,7 @@ class Output:
 
     variables: int
     status: str = "unknown"
+    ended: bool = False
     cost: int | None = None
     values: dict[int, bool] | None = None
     earlier: dict[int, bool] | None = None
@@ -57,7 +59,8 @@ class Output:
         if kind == "v":
             self._assign(words)
         elif kind == "s" and words:
-            self.status, self._open = _STATUSES.get(words[0].upper(), "unknown"), False
+            self.status = _STATUSES.get(words[0].upper(), "unknown")
+            self.ended, self._open = True, False
         elif kind == "o" and words and re.fullmatch(_NUMBER, words[0]):
             whole = re.fullmatch(r"([-+]?[0-9]+)(\.0*)?", words[0])
             self.cost, self._open = int(whole[1]) if whole else None, False
