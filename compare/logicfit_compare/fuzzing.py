@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import shlex
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -24,7 +23,12 @@ from logicfit.testing.instances import Instance, random_instance
 from logicfit_compare.crosscheck.entrants import ORACLE, Backends, Contest, Entrant, entrants
 from logicfit_compare.crosscheck.learning import hold
 from logicfit_compare.crosscheck.verdicts import Comparison, Fault
-from logicfit_compare.problem_files import PROBLEM_FILES, problem_arguments, write_problem
+from logicfit_compare.problem_files import (
+    PROBLEM_FILES,
+    problem_arguments,
+    settings_arguments,
+    write_problem,
+)
 from logicfit_compare.shrinking import shrink
 
 
@@ -238,26 +242,9 @@ class _Trial:
         names = (e.backend if isinstance(e.backend, str) else e.backend.name for e in chosen)
         yield f"--backends={','.join([*names, ORACLE])}"
         yield from (f"--set={key}={value}" for e in chosen for key, value in e.options.items())
-        yield from _options(settings)
+        yield from settings_arguments(settings)
         yield from ("--behaviors", f"--seed={seed}")
         if self.threads > 1:
             yield f"--threads={self.threads}"
         if self.time_limit is not None:
             yield f"--time-limit={self.time_limit:g}"
-
-
-def _options(settings: Settings) -> Iterator[str]:
-    """The command's options for the settings that are not at their defaults."""
-    plain = asdict(Settings())
-    for name, value in asdict(settings).items():
-        flag = name.replace("_", "-")
-        if value == plain[name]:
-            continue
-        if name == "constraints":
-            yield from (f"--constraint={json.dumps(constraint)}" for constraint in value)
-        elif isinstance(value, bool):
-            yield f"--{flag}" if value else f"--no-{flag}"
-        elif isinstance(value, dict):
-            yield from (f"--{flag}={k}={v}" for k, v in value.items() if v != plain[name][k])
-        else:
-            yield from (f"--{flag}={v}" for v in (value if isinstance(value, tuple) else [value]))

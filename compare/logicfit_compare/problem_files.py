@@ -1,12 +1,16 @@
-"""A network and its data as files, and the arguments with which a command reads them back."""
+"""A learning problem as files, and the arguments with which a command reads it back."""
 
 from __future__ import annotations
 
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 
 from logicfit.formats.midas import write_midas
 from logicfit.formats.sif import write_sif
 from logicfit.formats.treatments import write_treatments
+from logicfit.problem.settings import Settings
 from logicfit.values.dataset import Dataset
 from logicfit.values.network import Network
 
@@ -31,3 +35,20 @@ def problem_arguments(dataset: Dataset, folder: Path) -> list[str]:
         *(["all"] if dataset.setup.times else []),
         *([f"--treatments={folder / _TREATMENTS}"] if dataset.setup.treatments else []),
     ]
+
+
+def settings_arguments(settings: Settings) -> Iterator[str]:
+    """The options of `compare` for the settings that are not at their defaults."""
+    plain = asdict(Settings())
+    for name, value in asdict(settings).items():
+        flag = name.replace("_", "-")
+        if value == plain[name]:
+            continue
+        if name == "constraints":
+            yield from (f"--constraint={json.dumps(constraint)}" for constraint in value)
+        elif isinstance(value, bool):
+            yield f"--{flag}" if value else f"--no-{flag}"
+        elif isinstance(value, dict):
+            yield from (f"--{flag}={k}={v}" for k, v in value.items() if v != plain[name][k])
+        else:
+            yield from (f"--{flag}={v}" for v in (value if isinstance(value, tuple) else [value]))

@@ -94,7 +94,8 @@ class Conformance:
     def test_solves_planted_programs_of_medium_size(self) -> None:
         """A `direct` backend takes no general Programs. Learning gives it the same difficulties."""
         solver = get_backend(self.backend, self.options)
-        for seed in () if solver.direct else self.medium_seeds:
+        seeds = range(0) if solver.direct else self.medium_seeds
+        for seed in seeds:
             run = start_run(_MEDIUM_SECONDS, self.threads, seed)
             with _about(f"planted_program({seed}, ties=False)"):
                 program, solutions = planted_program(seed, ties=False)
@@ -103,7 +104,7 @@ class Conformance:
                 only = Case(program.within(*solutions[best]), {best: solutions[best]})
                 check_own(solver, "solve", only, run)
         # Where the core lists solutions by repeated calls, there is no list that could be cut.
-        for ability in () if solver.direct else filter(solver.offers, ("enumerate", "optima")):
+        for ability in filter(solver.offers, ("enumerate", "optima") if seeds else ()):
             with _about("planted_program(0, ties=True)"):
                 run = start_run(_MEDIUM_SECONDS, self.threads)
                 check_own(solver, ability, Case(*planted_program(0, ties=True)), run)
