@@ -18,6 +18,7 @@ from logicfit.compiling.linear import Expression, combined, expression
 from logicfit.solving import lexicographic
 from logicfit.solving.scaling import Scaling
 from logicfit_backends.regions import Region, solutions
+from logicfit_backends.tightening import tightened_if_worthwhile
 
 _Item = TypeVar("_Item")
 _BATCH = 5000
@@ -80,7 +81,7 @@ class Stepwise(Backend):
     def session(self, program: Program) -> AbstractContextManager[Minimize]:
         """The solver, ready for any number of questions about parts of this program."""
 
-    def formulate(self, program: Program, run: Run) -> Program:
+    def formulate(self, program: Program) -> Program:
         """The program as clauses and bounds alone. It may gain variables, but no solution."""
         return without_definitions(without_arcs(program))
 
@@ -119,10 +120,11 @@ class Stepwise(Backend):
         search = _Search(self, minimize, run, Effort.PLAIN)
         if self.tightens and program.origin:
             with suppress(TooHard):
-                plain = self.formulate(program, run)
+                plain = self.formulate(program)
                 return search, plain, step(replace(search, effort=Effort.BRIEF), plain)
-            search, program = replace(search, effort=Effort.THOROUGH), program.tightened(run.check)
-        plain = self.formulate(program, run)
+            search = replace(search, effort=Effort.THOROUGH)
+            program = tightened_if_worthwhile(program, run)
+        plain = self.formulate(program)
         return search, plain, step(search, plain)
 
 

@@ -14,6 +14,7 @@ from logicfit import Backend, CheckError, InputError, Program, Run, Solution, ho
 from logicfit_backends.ilp.cbc import Cbc
 from logicfit_backends.ilp.question import Answer, Question
 from logicfit_backends.ilp.remote import Remote
+from logicfit_backends.ilp.supports import with_support_rows
 from logicfit_backends.ilp.worker import HIGHS
 from logicfit_backends.parameters import Parameters
 from logicfit_backends.stepwise import Goal, Minimize, Stepwise
@@ -45,6 +46,9 @@ class Ilp(Stepwise):
 
     def prepare(self, threads: int) -> None:
         self._solver.prepare(threads)
+
+    def formulate(self, program: Program) -> Program:
+        return super().formulate(with_support_rows(program))
 
     @contextmanager
     def session(self, program: Program) -> Iterator[Minimize]:

@@ -26,11 +26,8 @@ from logicfit_backends.ilp.question import Answer, Question, failure
 from logicfit_backends.parameters import Parameters, read_parameters
 from logicfit_backends.stepwise import paced
 
-# On these rows CBC's scaling, preprocessing and most cuts and heuristics cost more than they save.
-_TUNING = (
-    "-preprocess off -heuristics off -cuts off -probing root "
-    "-scaling off -DivingCoefficient on -trustPseudoCosts 1"
-)
+# On these rows CBC's scaling, preprocessing and heuristics and most cuts cost more than they save.
+_TUNING = "-preprocess off -heuristics off -cuts off -probing root -scaling off -trustPseudoCosts 1"
 _EXACT = "-ratioGap 0 -allowableGap 0 -integerTolerance 1e-9"
 _ALLOWED = (
     r"(?i)\w*cuts|cutsOnOff|cutDepth|heuristics|heuristicsOnOff|Diving\w+|feasibilityPump|Rins|Rens"
@@ -112,7 +109,8 @@ class Cbc:
             except (Stopped, KeyboardInterrupt):
                 # A log that lags cannot show that there is no solution to wait for.
                 if log.improved or not _LINE_BY_LINE:
-                    process.stop()
+                    for line in process.stop():
+                        log.count(line)
                     if process.wait() == 0 and output.exists():
                         question.report(_read(output, question), run)
                 raise
@@ -152,11 +150,13 @@ def _write(folder: Path, question: Question, run: Run) -> None:
     # CBC numbers the columns as it meets them, so the objective names them all, in order.
     costs = {variable: cost for cost, variable in question.objective.terms}
     objective = Expression(tuple((costs.get(v, 0), v) for v in question.variables), 0)
-    lines = paced(lp_lines(question.linear, objective, ()), run)
+    lines = paced(lp_lines(question.linear.rows, objective, ()), run)
     (folder / "model.lp").write_text("\n".join((*lines, "")), encoding="ascii")
-    # States first: once they are whole, the choice of gates falls apart node by node.
+    # The states with no data first. Once they are whole, the other states follow, and the choice
+    # of gates falls apart node by node.
+    weighed = {abs(v) for total in question.program.objectives[:1] for _, v in total.terms}
     shown = set(question.program.shown)
-    ranks = (f"x{v},{1 if v in shown else 2}\n" for v in question.variables)
+    ranks = (f"x{v},{2 - (v in shown and v not in weighed)}\n" for v in question.variables)
     (folder / "order.csv").write_text("name,priority\n" + "".join(ranks), encoding="ascii")
 
 

@@ -63,11 +63,16 @@ class Log:
             self.verdict = line
         elif _IMPROVED.match(line):
             self.improved = True
-        elif total := _TOTAL.match(line):
+        elif match := next(filter(None, (form.match(line) for form in _PROGRESS)), None):
+            self.nodes = int(match.groupdict().get("nodes", 0))
+            self.question.report_bound(float(match["bound"]), _PRINTED, self.nodes, self.run)
+        else:
+            self.count(line)
+
+    def count(self, line: str) -> None:
+        """Take only the totals from a line, since nothing else is trusted after a stop."""
+        if total := _TOTAL.match(line):
             if total[1] == "Enumerated nodes":
                 self.nodes = int(total[2])
             else:
                 self.iterations = int(total[2])
-        elif match := next(filter(None, (form.match(line) for form in _PROGRESS)), None):
-            self.nodes = int(match.groupdict().get("nodes", 0))
-            self.question.report_bound(float(match["bound"]), _PRINTED, self.nodes, self.run)
