@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
-from weakref import WeakSet
 
 import clingo
 
 from logicfit import Backend, InputError, Program, Run, Solution, Stopped, hookimpl
 from logicfit.compiling.cnf import without_arcs
-from logicfit.compiling.program import Origin
 from logicfit.formats.asp import MAX_INTEGER, asp_text
 from logicfit.solving.checking import checked
 from logicfit.solving.cores import tighten
@@ -28,6 +27,7 @@ from logicfit_backends.clingo_runs import (
     own_arguments,
 )
 from logicfit_backends.parameters import Parameters
+from logicfit_backends.tightening import tightened_if_worthwhile
 
 STAGES = (
     ("usc,oll,2", "no", "150"),
@@ -50,9 +50,6 @@ _CONFLICTS_A_TERM = 8
 
 Large and easy programs have many cores, but each takes only a few conflicts.
 """
-
-_hard: WeakSet[Origin] = WeakSet()
-"""The origins of programs that have turned out to be hard, so that later questions start right."""
 
 
 @dataclass
@@ -81,6 +78,15 @@ class Asp(Backend):
         if self.strategy != "staged":
             check_strategy(self.strategy)
         self._arguments = own_arguments(self.parameters)
+        self._remembers = self._hard = False
+
+    def remembering(self) -> Backend:
+        """The copy remembers that its program has turned out hard, and then starts accordingly."""
+        if self._remembers:
+            return self
+        own = copy(self)
+        own._remembers = True
+        return own
 
     def solve(self, program: Program, run: Run) -> Solution | None:
         return self.optimize(replace(program, objectives=()), run)
@@ -91,22 +97,20 @@ class Asp(Backend):
 
     def optima(self, program: Program, run: Run) -> Generator[Solution, None, None]:
         stages = STAGES if self.strategy == "staged" else ((self.strategy, "no", "umax"),)
-        if not program.objectives:
-            yield from self._optima(_as_known(program, run), stages[-1:], run)
+        if not (program.objectives and program.origin):
+            stages = stages if program.objectives else stages[-1:]
+            yield from self._optima(self._as_known(program, run), stages, run)
             return
-        if not program.origin:
-            yield from self._optima(program, stages, run)
-            return
-        if program.origin not in _hard:
+        if not self._hard:
             patience = max(1000, _CONFLICTS_A_TERM * len(program.objectives[0].terms))
             if (yield from self._optima(program, stages, run, patience)):
                 return
-            _hard.add(program.origin)
+            self._hard = self._remembers
         stages = (_HARD_STAGE,) if self.strategy == "staged" else stages
-        yield from self._optima(_as_known(program, run), stages, run)
+        yield from self._optima(_for_hard_search(program, run), stages, run)
 
     def enumerate(self, program: Program, run: Run) -> Generator[Solution, None, None]:
-        program = _as_known(program, run)
+        program = self._as_known(program, run)
         ranked = [bound for bound in program.bounds if bound.total in program.objectives]
         if self.input == "text" or self.strategy.startswith("bb"):
             ranked = []
@@ -116,6 +120,9 @@ class Asp(Backend):
             for bound in ranked:
                 session.require(tighten(bound, session))
             yield from answers(solver, run, _numbers)
+
+    def _as_known(self, program: Program, run: Run) -> Program:
+        return _for_hard_search(program, run) if self._hard else program
 
     def _optima(
         self,
@@ -180,15 +187,13 @@ class Asp(Backend):
             count_work(solver, run)
 
 
-def _as_known(program: Program, run: Run) -> Program:
-    """The program in the form that suits it, by what is known of it so far.
+def _for_hard_search(program: Program, run: Run) -> Program:
+    """The program with its implied constraints, and with clauses in place of its arcs.
 
-    A hard one gets the implied constraints. It also gets clauses in place of clingo's own check
-    for cycles, since the solver can then learn about paths, and needs half as many conflicts.
+    clingo's own check for cycles is quicker on easy programs. But with the clauses the solver can
+    learn about paths, and needs half as many conflicts.
     """
-    if program.origin not in _hard:
-        return program
-    return without_arcs(program.tightened(run.check))
+    return without_arcs(tightened_if_worthwhile(program, run))
 
 
 def _report_core(program: Program, run: Run, lower: Sequence[int]) -> None:

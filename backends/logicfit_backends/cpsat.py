@@ -24,13 +24,11 @@ _MAX_THREADS = 64
 
 _ALWAYS = """
     optimize_with_core: true  linearization_level: 0  symmetry_level: 0  cp_model_probing_level: 0
+    use_sat_inprocessing: false
     absolute_gap_limit: 0  relative_gap_limit: 0  catch_sigint_signal: false
 """
 # On an easy program, CP-SAT's simplifications of the model and of cores cost more than the search.
-_PLAIN = """
-    cover_optimization: false  core_minimization_level: 1
-    cp_model_presolve: false  use_sat_inprocessing: false
-"""
+_PLAIN = "cp_model_presolve: false  cover_optimization: false  core_minimization_level: 1"
 _PARAMETERS = {
     # The limit is on the conflicts for one core. Easy programs have many cores, but cheap ones.
     Effort.BRIEF: f"{_PLAIN}  max_number_of_conflicts: 1000",

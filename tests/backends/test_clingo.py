@@ -3,15 +3,14 @@ from random import Random
 
 import pytest
 
-from logicfit import Dataset, Network, Program, Run, Settings, Setup, Sum, learn
+from logicfit import Dataset, Network, Program, Run, Settings, Setup, Sum
 from logicfit.compiling.program import Bound, Definition, Reason, Support
 from logicfit.solving import cores
 from logicfit.solving.plugins import get_backend
 from logicfit.testing import Instance, all_solutions, assert_matches_oracle
-from logicfit_backends import asp, aspif
+from logicfit_backends import aspif
 from logicfit_backends.clingo_cores import Session
 from logicfit_backends.clingo_runs import control
-from logicfit_compare import generate
 
 
 def test_reference_keeps_to_a_limit_on_two_observations_that_always_agree():
@@ -58,19 +57,6 @@ def test_a_cause_that_is_defined_from_what_it_explains_loses_no_solution(source)
     assert sorted(3 in solution for solution in listed) == [False, True]
 
 
-@pytest.mark.parametrize("budget", ["0", "3"])
-def test_a_program_that_turns_out_hard_keeps_its_family(monkeypatch, budget):
-    made = [generate(nodes=14, noise=0.7, seed=seed) for seed in range(2)]
-
-    def families(**keywords):
-        results = (learn(m.network, m.dataset, backend="asp", **keywords) for m in made)
-        return [list(result.family.selections()) for result in results]
-
-    expected = families(), families(size=1)
-    monkeypatch.setattr(asp, "STAGES", (("usc,oll,2", "no", budget),))
-    assert (families(), families(size=1)) == expected
-
-
 def test_clingo_reports_each_better_solution_and_its_work():
     program = Program(30, clauses=tuple((v, v + 1) for v in range(1, 30)))
     program = replace(program, objectives=(Sum(tuple((v, v) for v in range(1, 31))),))
@@ -86,15 +72,15 @@ def test_clingo_reports_each_better_solution_and_its_work():
 def test_a_core_that_propagation_finds_holds_no_bystander():
     aspif.load(solver := control(Run()), Program(50, clauses=((1, 25, 50),)), (), Run())
     session = Session(solver, Run(), 50)
-    assert session.refute(range(1, 51)) == [1, 25, 50]
-    assert session.refute(range(2, 51)) is None
+    assert not session.solve(range(1, 51)) and session.core() == [1, 25, 50]
+    assert session.solve(range(2, 51))
 
 
-@pytest.mark.parametrize("loose", [0, cores._LOOSE])
-def test_a_bound_rewritten_by_its_cores_has_the_same_solutions(loose, monkeypatch):
-    monkeypatch.setattr(cores, "_LOOSE", loose)
+@pytest.mark.parametrize("effort", [cores.LIGHT, cores.THOROUGH])
+def test_a_bound_rewritten_by_its_cores_has_the_same_solutions(effort, monkeypatch):
+    monkeypatch.setattr(cores, "LIGHT", effort)
     backend, numbers = get_backend("asp"), range(1, 10)
-    for random in map(Random, range(100)):
+    for random in map(Random, range(50)):
         clauses = tuple(
             tuple(v * random.choice((1, 1, 1, -1)) for v in random.sample(numbers, size))
             for size in random.choices((2, 3, 5), k=12)

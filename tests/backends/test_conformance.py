@@ -10,18 +10,21 @@ class TestAsp(Conformance):
 class TestAspFromText(Conformance):
     backend = "asp"
     seeds = range(20)
+    medium_seeds = range(0)
     options: ClassVar = {"input": "text"}
 
 
 class TestAspBranchAndBound(Conformance):
     backend = "asp"
     seeds = range(20)
+    medium_seeds = range(0)
     options: ClassVar = {"strategy": "bb"}
 
 
 class TestAspOnTwoThreads(Conformance):
     backend = "asp"
     seeds = range(20)
+    medium_seeds = range(0)
     threads = 2
 
 
@@ -31,12 +34,14 @@ class TestReference(Conformance):
 
 class TestIlpOnCbc(Conformance):
     backend = "ilp"
+    medium_seeds = range(1)
     seeds = range(20)
 
 
 class TestIlpOnHighs(Conformance):
     backend = "ilp"
     seeds = range(20)
+    medium_seeds = range(0)
     options: ClassVar = {"solver": "highs"}
 
 

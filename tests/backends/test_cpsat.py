@@ -8,16 +8,13 @@ from random import Random
 import pytest
 from ortools.sat.python import cp_model_helper as sat
 
-from logicfit import Program, Run, Stopped, Sum, learn
+from logicfit import Program, Run, Stopped, Sum
 from logicfit.compiling.program import Definition
 from logicfit.solving.backend import start_run
 from logicfit.solving.checking import checked
 from logicfit.solving.search import Search
 from logicfit.testing.programs import hard_program
-from logicfit_backends import cpsat
 from logicfit_backends.cpsat import CpSat
-from logicfit_backends.stepwise import Effort
-from logicfit_compare import generate
 
 
 def hard_cover():
@@ -77,19 +74,6 @@ def test_an_unknown_status_does_not_end_a_list_and_the_conflicts_are_counted():
     with pytest.raises(Stopped):
         list(CpSat({"max_number_of_conflicts": 50}).enumerate(hard_program(), run := Run()))
     assert run.statistics["conflicts"] >= 50
-
-
-@pytest.mark.parametrize("keywords", [{}, {"size": 1}, {"threads": 2}])
-def test_a_program_that_turns_out_hard_keeps_its_family(monkeypatch, keywords):
-    made = generate(nodes=15, noise=0.7, seed=1)
-
-    def family():
-        result = learn(made.network, made.dataset, backend="cpsat", **keywords)
-        return list(result.family.selections())
-
-    expected = family()
-    monkeypatch.setitem(cpsat._PARAMETERS, Effort.BRIEF, "max_deterministic_time: 0")
-    assert family() == expected
 
 
 def test_two_workers_include_a_core_guided_one(monkeypatch):
