@@ -1,11 +1,13 @@
 import time
 from itertools import islice
+from random import Random
 
 import pytest
 
 from logicfit import Backend, example, learn
 from logicfit.family import loading
 from logicfit.family.climbing import climb
+from logicfit.family.slices import Sliced
 from logicfit.problem.problem import compile_problem
 from logicfit.testing import random_instance
 from logicfit.values.bits import members
@@ -74,3 +76,20 @@ def test_a_solver_that_runs_out_of_memory_leaves_a_model_and_advice():
 
     result = learn(*FILES, backend=Greedy(), time_limit=0.5)
     assert (result.status, result.stopped) == ("feasible", "out-of-memory")
+
+
+def test_sliced_numbers_add_and_total_as_plain_ones_do():
+    random = Random(0)
+    first, second = ([random.randint(-50, 50) for _ in range(20)] for _ in range(2))
+    added, counted = random.getrandbits(20), random.getrandbits(20)
+    plain = [a + b * (added >> at & 1) for at, (a, b) in enumerate(zip(first, second, strict=True))]
+    sliced = Sliced.of(first, 8).plus(Sliced.of(second, 8), added)
+    assert sliced.total(counted) == sum(plain[at] for at in members(counted))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_every_pass_ends_on_a_model_whatever_the_problem_has(seed):
+    features = "forbid", "costs", "penalty", "treatments", "times"
+    instance = random_instance(seed, 300, features)
+    problem = compile_problem(instance.network, instance.dataset, instance.settings)
+    assert set(passes(problem, 4)) <= instance.oracle().models.keys()

@@ -12,21 +12,25 @@ A delayed input would tie the times of a condition to each other, so gates with 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import reduce
+from heapq import nsmallest
 from itertools import chain, islice, pairwise
+from operator import and_
 from random import Random
 
-import numpy as np
-from numpy.typing import NDArray
-
+from logicfit.family.slices import Sliced
 from logicfit.problem.checking import model_of
 from logicfit.problem.connectedness import trim
 from logicfit.problem.problem import Node, Problem
 from logicfit.problem.redundancy import irredundant
-from logicfit.values.bits import pack, unpack
+from logicfit.values.bits import members, pack
 from logicfit.values.model import Gate, any_fires
 
 _MOST_GATES = 256
 """How many of a node's candidates to try, smallest first."""
+_DIGITS = 12
+"""Weights are cut to this many binary digits, which is all that a guess needs."""
 
 
 def climb(problem: Problem, seed: int, start: Callable[[], int]) -> Iterator[int | None]:
@@ -57,13 +61,20 @@ class _Climber:
         self.users: list[set[int]] = [set() for _ in self.nodes]
         self.vectors = {node.name: node.surely_on for node in self.nodes}
         self._undo: list[tuple[int, list[int]]] = []
-        unit = problem.costs.factor
-        # A slight charge for size settles ties. Like the weights, it is in units of the factor.
-        self._charge = float(problem.price / unit + problem.size_unit / 1000)
         self._gates_tried = [self._permitted(node) for node in self.nodes]
-        self.weights = {
-            n: np.array([w / unit for w in ws]) for n, ws in problem.costs.weights.items()
-        }
+        exact = problem.costs.weights
+        largest = max(map(abs, chain(*exact.values())), default=0)
+        shift = max(0, largest.bit_length() - _DIGITS)
+        weights = {node: [weight >> shift for weight in row] for node, row in exact.items()}
+        digits = _DIGITS + len(weights).bit_length() + 1
+        # What it costs, in each condition, to switch a readout on, and to switch it off.
+        self._on = {node: Sliced.of(row, digits) for node, row in weights.items()}
+        self._off = {node: Sliced.of([-w for w in row], digits) for node, row in weights.items()}
+        self._free = Sliced.of((), digits)
+        self._least = {node: sum(w for w in row if w < 0) for node, row in weights.items()}
+        # The charge for a unit of size is the penalty, and a little more to settle ties.
+        penalty = min(Fraction(problem.price, problem.costs.factor << shift), Fraction(1 << 64))
+        self._charge = float(penalty + problem.size_unit / 1000)
 
     def adopt(self, selection: int) -> None:
         """Go on from another model, unless it has a delayed input."""
@@ -80,8 +91,8 @@ class _Climber:
 
     def worst(self, random: Random) -> list[int]:
         """Some readouts, each as likely as it is far from its best possible error."""
-        gaps = [self._error(n) - ws.clip(max=0).sum() + 1e-6 for n, ws in self.weights.items()]
-        return random.choices(list(self.weights), [gap**2 for gap in gaps], k=len(gaps) // 8 + 1)
+        gaps = [self._error(node) - least + 1e-6 for node, least in self._least.items()]
+        return random.choices(list(self._on), [gap**2 for gap in gaps], k=len(gaps) // 8 + 1)
 
     def kick(self, number: int, random: Random) -> None:
         path = [number]
@@ -100,7 +111,7 @@ class _Climber:
         others = {user for node in path for user in self.users[node]}.difference(path)
         for neighbour in [*path[::-1], *others, *path[::-1]]:
             self.improve(neighbour, random)
-        if self._objective() > before + 1e-9:
+        if self._objective() > before:
             for changed, rule in self._undo[::-1]:
                 self._set(changed, rule)
 
@@ -109,26 +120,26 @@ class _Climber:
         if not (gates := self._usable(number, below)):
             return
         costs = self._costs(number, below)
-        if not costs.any():
+        if costs == self._free:
             if not node.readout:
                 small = gates[: len(node.inputs) * random.randint(1, 2)]
                 drawn = irredundant(random.choices(small, k=random.randint(1, 2)))
                 self._set(number, [node.gates[inputs] for inputs in drawn])
             return
-        false = np.array([self._flags(self.nodes[s].name) == (sign < 0) for s, sign in node.inputs])
-        has = np.array([list(unpack(inputs, len(node.inputs))) for inputs in gates], dtype=float)
-        fires = (has @ false == 0).astype(float)
-        charges = np.array([self._charged([node.gates[inputs]]) for inputs in gates])
-        now = costs @ self._flags(node.name) + self._charged(self.rules[number])
+        fires = self._firing(node, gates)
+        charges = [self._charged([node.gates[inputs]]) for inputs in gates]
+        now = costs.total(self.vectors[node.name]) + self._charged(self.rules[number])
         chosen: list[int] = []
-        total = 0.0
-        while (gains := fires @ costs + charges).min() < 0:
+        total, off = 0.0, node.allowed
+        while True:
+            changes = (costs.total(f & off) + c for f, c in zip(fires, charges, strict=True))
             # The best gate alone is not always the best one to begin with.
-            good = np.argsort(gains)[: 1 if chosen else 3]
-            best = random.choice([at for at in good.tolist() if gains[at] < 0])
+            good = nsmallest(1 if chosen else 3, ((c, at) for at, c in enumerate(changes) if c < 0))
+            if not good:
+                break
+            change, best = random.choice(good)
             chosen.append(gates[best])
-            total += gains[best]
-            costs = costs * (1 - fires[best])
+            total, off = total + change, off & ~fires[best]
         if total < now and (chosen or not self._needs_gate(number)):
             self._set(number, [node.gates[inputs] for inputs in irredundant(chosen)])
 
@@ -151,7 +162,7 @@ class _Climber:
 
     def _objective(self) -> float:
         """The error and any penalty, less a constant."""
-        error = sum(map(self._error, self.weights))
+        error = sum(map(self._error, self._on))
         if not self.problem.price:
             return error
         return error + self._charge * self.problem.size(self.selection())
@@ -159,20 +170,29 @@ class _Climber:
     def _charged(self, gates: list[int]) -> float:
         return self._charge * sum(self.problem.sizes[gate] for gate in gates)
 
-    def _error(self, readout: int) -> float:
-        return float(self.weights[readout] @ self._flags(self.nodes[readout].name))
+    def _error(self, readout: int) -> int:
+        return self._on[readout].total(self.vectors[self.nodes[readout].name])
 
-    def _costs(self, number: int, below: dict[int, None]) -> NDArray[np.float64]:
+    def _firing(self, node: Node, gates: list[int]) -> list[int]:
+        """The vector of where each of these gates fires."""
+        values = [self.vectors[self.nodes[source].name] for source, _ in node.inputs]
+        true = [v if sign > 0 else ~v for v, (_, sign) in zip(values, node.inputs, strict=True)]
+        return [reduce(and_, map(true.__getitem__, members(inputs))) for inputs in gates]
+
+    def _costs(self, number: int, below: dict[int, None]) -> Sliced:
         """What it costs, in each condition, to have the node on and not off."""
-        costs = np.zeros(self.problem.plate.width)
-        own = self.nodes[number]
-        before = self.vectors[own.name]
-        for sign, vector in (1, own.allowed), (-1, own.activated):
+        own, readouts = self.nodes[number], [node for node in below if node in self._on]
+        outcomes = []
+        for vector in own.allowed, own.activated, self.vectors[own.name]:
             self._spread(below, vector)
-            for node in below.keys() & self.weights.keys():
-                costs += sign * self.weights[node] * self._flags(self.nodes[node].name)
-        self._spread(below, before)
-        return np.where(abs(costs) > 1e-9, costs, 0)
+            outcomes.append([self.vectors[self.nodes[node].name] for node in readouts])
+        costs = self._free
+        for node, if_on, if_off, _ in zip(readouts, *outcomes, strict=True):
+            if rises := if_on & ~if_off:
+                costs = costs.plus(self._on[node], rises)
+            if falls := if_off & ~if_on:
+                costs = costs.plus(self._off[node], falls)
+        return costs
 
     def _below(self, number: int) -> dict[int, None]:
         """The node, then all that depend on it, each after its inputs."""
@@ -212,6 +232,3 @@ class _Climber:
     def _needs_gate(self, number: int) -> bool:
         """Whether a node can be in use only if it has a gate."""
         return self.problem.settings.connected and not self.nodes[number].is_source
-
-    def _flags(self, name: str) -> NDArray[np.uint8]:
-        return np.frombuffer(unpack(self.vectors[name], self.problem.plate.width), np.uint8)

@@ -86,9 +86,11 @@ class Fallback:
 
     def _spend(self, seconds: float) -> None:
         end = time.monotonic() + seconds
-        while time.monotonic() < end:
-            if (selection := next(self._steps, None)) is not None:
-                self._consider(selection)
+        # Running out of memory ends the climb, and must not cost the user the models so far.
+        with suppress(MemoryError):
+            while time.monotonic() < end:
+                if (selection := next(self._steps, None)) is not None:
+                    self._consider(selection)
 
     def _consider(self, selection: int) -> None:
         problem = self._problem
