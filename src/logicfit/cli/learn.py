@@ -56,7 +56,8 @@ def run(args: argparse.Namespace) -> int:
     if args.out or page:
         from logicfit.workflows.learn.storage import prepare_result, save
 
-        prepare_result(args.out, [args.network, args.data], also=[page])
+        tables = [args.treatments, *(one for one in args.rename if isinstance(one, str))]
+        prepare_result(args.out, [args.network, args.data, *filter(None, tables)], also=[page])
     with progress_line() as say:
         result = learn(
             **input_keywords(args),
@@ -83,5 +84,5 @@ def run(args: argparse.Namespace) -> int:
         print(describe(result))
     status = conclude(args, result.stopped, written)
     if result.conflict:
-        raise InputError(infeasibility(result))
+        raise InputError(infeasibility(result.conflict, result.stopped))
     return status

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from textwrap import indent
 
@@ -67,12 +67,12 @@ def figure(error: int | Decimal) -> str:
     return f"{error:,}" if isinstance(error, int) else f"{float(error):.10g}"
 
 
-def infeasibility(result: Result) -> str:
-    """Why there is no model."""
-    if len(result.conflict) == 1:
-        return f"no model meets {result.conflict[0]}"
-    extent = "Fewer of them may conflict too" if result.stopped else "No fewer demands conflict"
-    return f"no model meets these together: {'; '.join(result.conflict)}. {extent}"
+def infeasibility(conflict: Sequence[str], stopped: str | None) -> str:
+    """Why there is no model. If the search was stopped, the conflict may not be a smallest one."""
+    if len(conflict) == 1:
+        return f"no model meets {conflict[0]}"
+    extent = "Fewer of them may conflict too" if stopped else "No fewer demands conflict"
+    return f"no model meets these together: {'; '.join(conflict)}. {extent}"
 
 
 def describe(result: Result) -> str:

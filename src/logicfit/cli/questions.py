@@ -52,7 +52,7 @@ def finish(args: argparse.Namespace, found: Any, lines: Iterable[str]) -> int:
         print("\n".join([_optimum(found), *lines]))
     status = conclude(args, found.stopped, written)
     if found.conflict:
-        raise InputError(infeasibility(found))
+        raise InputError(infeasibility(found.conflict, found.stopped))
     return status
 
 

@@ -34,19 +34,20 @@ _DIGITS = 12
 
 
 def climb(problem: Problem, seed: int, start: Callable[[], int]) -> Iterator[int | None]:
-    """Forever yield None after each small step, and a trimmed model after each whole pass.
+    """Forever yield None after each small step, and a trimmed model after each pass.
 
     `start` gives the best selection known from anywhere. A new one replaces the climb's own.
     """
     random, climber = Random(seed), _Climber(problem)
-    known = own = None
+    known = swept = own = None
     while True:
-        if (best := start()) not in (known, own):
+        if (best := start()) not in (known, swept, own):
             climber.adopt(best)
         known = best
         for node in chain.from_iterable(problem.components):
             climber.improve(node, random)
             yield None
+        yield (swept := climber.selection())
         for node in climber.worst(random):
             climber.kick(node, random)
             yield None

@@ -116,13 +116,38 @@ def _state_variables(
             for condition in alike.conditions
         }
         variables.append(tuple(map(table.__getitem__, own)))
-    any_of = cache(lambda earlier: builder.any_of(sorted(earlier)))
+    made = {frozenset[int](): 0}
     for node, own in zip(problem.nodes, numbers, strict=True):
         if node.memory:
-            earlier = presolve.remembered(problem, variables[node.memory.node], node.memory.delay)
-            states = zip(own, earlier, strict=True)
-            variables.append(tuple(any_of(some) if state > ON else 0 for state, some in states))
+            remembered, delay = node.memory
+            row = _memory_variables(builder, problem, variables[remembered], delay, made)
+            variables.append(
+                tuple(v if state > ON else 0 for v, state in zip(row, own, strict=True))
+            )
     return tuple(variables)
+
+
+def _memory_variables(
+    builder: Builder,
+    problem: Problem,
+    source: Sequence[int],
+    delay: int,
+    made: dict[frozenset[int], int],
+) -> list[int]:
+    """A memory's variables. Each builds on that of the time before, so that it implies the next.
+
+    Args:
+        source: The variables of the node that it remembers.
+        made: The OR of each set of variables so far, which memories of other delays share.
+    """
+    conditions = problem.plate.conditions
+    row: list[int] = []
+    for position, earlier in enumerate(presolve.remembered(problem, source, delay)):
+        if earlier not in made:
+            parts = row[position - conditions], source[position - delay * conditions]
+            made[earlier] = builder.any_of([part for part in parts if part])
+        row.append(made[earlier])
+    return row
 
 
 def _sort_states(node: Node, own: Sequence[int], numbers: Sequence[Sequence[int]]) -> list[Alike]:
