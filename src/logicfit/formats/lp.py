@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from logicfit.compiling.linear import Expression, Linear, Row, Terms
+from logicfit.compiling.linear import Expression, Row, Terms
 from logicfit.compiling.linear import rows as to_rows
 from logicfit.compiling.program import Program
 
@@ -27,11 +27,8 @@ def streamed_rows(program: Program) -> Iterator[Row]:
     yield from to_rows(Program(program.variables, bounds=program.bounds))
 
 
-def lp_lines(
-    rows: Iterable[Row] | Linear, objective: Expression, comments: Iterable[str]
-) -> Iterator[str]:
+def lp_lines(rows: Iterable[Row], objective: Expression, comments: Iterable[str]) -> Iterator[str]:
     """CPLEX's LP format."""
-    rows = rows.rows if isinstance(rows, Linear) else rows
     terms, rows = _without_constant(rows, objective)
     variables = {variable for _, variable in terms}
     yield from (f"\\ {comment}" for comment in comments)
