@@ -18,7 +18,7 @@ from logicfit.formats.common.signals import interrupting
 
 JOBS = {
     "Start here": ("demo", "normalize", "match", "check"),
-    "Learn models": ("learn", "front"),
+    "Learn models": ("learn", "front", "cohort"),
     "Judge them": ("report", "evidence", "diagnose", "crossval"),
     "Use them": ("classify", "predict", "design", "control", "export"),
     "Test and compare solvers": ("backends", "verify", "compare", "bench", "generate", "fuzz"),
