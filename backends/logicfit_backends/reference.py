@@ -80,7 +80,7 @@ def _facts(program: Program) -> Facts:
 
 def _answers(facts: Facts, run: Run, *arguments: str) -> Generator[Solution, None, None]:
     # Models that differ only in a variable of the program's own count as one.
-    solver = control(run, *arguments, *(["--project"] if facts.clauses else []))
+    solver = control(run, *arguments, *(["--project"] if facts.linked else []))
     solver.add(files("logicfit_encodings").joinpath("reference.lp").read_text("utf-8"))
     solver.add(facts.text())
     solver.ground()

@@ -61,7 +61,8 @@ class Facts:
     """The facts for one Program, and the reading of clingo's answers.
 
     Attributes:
-        clauses: Those of the program, such as the ones that rule out earlier solutions.
+        linked: How many of the program's variables the facts have. They are needed only for its
+            clauses, such as those that rule out earlier solutions, and for bounds on other sums.
         ranks_exactly: Whether clingo's optimum is that of the program's objectives.
     """
 
@@ -100,11 +101,11 @@ class Facts:
             else:
                 foreign = True
                 self._limit(_literals(total), limit)
-        self.clauses: Sequence[Sequence[int]] = ()
-        self._linked = 0
+        self._clauses: Sequence[Sequence[int]] = ()
+        self.linked = 0
         if foreign or program.clauses or program.arcs:
             plain = to_cnf(replace(program, bounds=()))
-            self.clauses, self._linked = plain.clauses, plain.variables
+            self._clauses, self.linked = plain.clauses, plain.variables
 
     def _limit(self, terms: Sequence[tuple[str, Fraction | int]], limit: Fraction | int) -> None:
         weights: dict[str, Fraction | int] = defaultdict(int)
@@ -149,7 +150,7 @@ class Facts:
 
     def text(self) -> str:
         """All the facts."""
-        lines = [*self._network(), *self._experiments(), *self._clauses()]
+        lines = [*self._network(), *self._experiments(), *self._program()]
         for priority, total in enumerate(reversed(self.objectives), 1):
             lines += total.facts(f"objective({priority})")
         for number, (total, limit) in enumerate(self.limits):
@@ -177,17 +178,17 @@ class Facts:
             yield from (f"activates({at},{number[name]})." for name in cue.activates)
             yield from (f"applied({e},{at})." for c, e in self.conditions.items() if c[at])
 
-    def _clauses(self) -> Iterator[str]:
-        if not self._linked:
+    def _program(self) -> Iterator[str]:
+        if not self.linked:
             return
-        yield f"variable(1..{self._linked})."
+        yield f"variable(1..{self.linked})."
         yield from (f"stands_for({v},{self._term(gate)})." for gate, v in self.variables.items())
         for name, variables in zip(self.numbers, self.wiring.variables, strict=False):
             for condition, e in self.conditions.items():
                 for time in range(self.setup.steps):
                     if v := variables[self.problem.plate.position(e, time)]:
                         yield f"stands_for({v},{self._term(Value(name, condition, time))})."
-        for number, clause in enumerate(self.clauses):
+        for number, clause in enumerate(self._clauses):
             yield f"clause({number})."
             yield from (f"literal({number},{literal})." for literal in clause)
 

@@ -29,6 +29,15 @@ def test_the_default_backend_and_reference_give_the_oracles_answer(features):
         assert_matches_oracle(instance.learn(backend="reference"), truth)
 
 
+def test_reference_lists_a_model_once_where_a_program_has_a_bound_and_no_clause():
+    setup = logicfit.Setup(("a",), (), ("c",), times=(Decimal(1), Decimal(2)))
+    data = logicfit.Dataset(setup, ((1,), (1,)), ((Decimal(0),), (Decimal(0),)), steps=(0, 1))
+    weights = {"b<-a[-1]": 1, "c<-b[-1]": 1, logicfit.On("c", ("a",)): -1}
+    limit = logicfit.Constraint.at_most(0, weights)
+    network = [("a", 1, "b"), ("b", 1, "c")]
+    assert logicfit.learn(network, data, "all", backend="reference", constraints=limit).models == 1
+
+
 @pytest.mark.parametrize("rest", ["auto", "always", "never"])
 def test_rows_at_time_0_observe_the_untreated_condition(tmp_path, rest):
     scored = 0
