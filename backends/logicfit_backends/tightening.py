@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from logicfit import Program, Run
 
-_GROWTH = 3
-"""Past this many times the variables, they slow each conflict by more than they save conflicts."""
+_CLAUSES_A_VARIABLE = 3
+"""They pay only where the program has this many clauses for each variable that they add. With
+fewer, as with many conditions on a small network, they slow each conflict more than they save."""
 
 
 def tightened_if_worthwhile(program: Program, run: Run) -> Program:
-    """The program with its implied constraints, unless they would make it several times larger."""
+    """The program with its implied constraints, unless those are large beside it."""
     tightened = program.tightened(run.check)
-    return tightened if tightened.variables <= _GROWTH * program.variables else program
+    clauses = len(program.clauses) + sum(len(d.literals) + 1 for d in program.definitions)
+    added = tightened.variables - program.variables
+    return tightened if _CLAUSES_A_VARIABLE * added <= clauses else program

@@ -10,14 +10,13 @@ from logicfit.compiling.linear import combined
 from logicfit.solving import lexicographic
 from logicfit.solving.relaxation import Relaxation
 from logicfit.solving.scaling import Scaling
+from logicfit_backends.sat.cliques import relax_cliques
 from logicfit_backends.sat.formula import Formula
 from logicfit_backends.sat.solver import Solver
 from logicfit_backends.sat.stage import Stage
+from logicfit_backends.tightening import tightened_if_worthwhile
 
 _MAX_THREADS = 8
-
-_GROWTH = 3
-"""Implied constraints that multiply the variables by more than this cost more than they save."""
 
 
 class Session:
@@ -25,9 +24,7 @@ class Session:
 
     def __init__(self, program: Program, engines: Sequence[str], run: Run) -> None:
         self._program, self._engines = program, engines
-        tightened = program.tightened(run.check)
-        worthwhile = tightened.variables <= _GROWTH * program.variables
-        plain = to_cnf(replace(tightened if worthwhile else program, bounds=()))
+        plain = to_cnf(replace(tightened_if_worthwhile(program, run), bounds=()))
         self._formula = Formula(plain.variables, list(plain.clauses))
         self._solvers: list[Solver] = []
         self._relaxations: dict[Sum, Relaxation] = {}
@@ -91,7 +88,10 @@ class Session:
 
     def _descend(self, bound: Bound, run: Run, minimize: bool) -> Solution | None:
         """Hold a sum to its limit, or to its least value. Gives the best solution that was met."""
-        start = self._relaxations.get(bound.total) or Relaxation.of(bound.total)
+        if (start := self._relaxations.get(bound.total)) is None:
+            start = Relaxation.of(bound.total, self._program.origin)
+            self._team[0].check = run.check
+            relax_cliques(start, self._team[0])
         stage = Stage(bound, start, minimize, self._team, self._program.variables, run)
         try:
             stage.search()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 
@@ -88,13 +89,25 @@ class Solver:
             if verdict is not None or (end and self.conflicts >= end):
                 return verdict
 
+    def consequences(self, literals: Sequence[int]) -> list[tuple[int, list[int] | None]]:
+        """What propagation makes true once each literal alone is false. None for a conflict."""
+
+        def propagate(literal: int) -> tuple[int, list[int] | None]:
+            consistent, implied = self._engine.propagate([-literal])
+            return literal, implied if consistent else None
+
+        self._catch_up()
+        # In the main thread, python-sat would take Ctrl-C away from Python.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(lambda: list(map(propagate, literals))).result()
+
     def core(self) -> Sequence[int]:
         return [literal for literal in self._core if literal != self.formula.lifted]
 
     def true(self, literals: Sequence[int]) -> Sequence[int]:
         """Those of these literals that are true in the latest solution, or were made after it."""
-        model = self._model
-        return [v for v in literals if abs(v) > len(model) or model[abs(v) - 1] == v]
+        model, known = self._model, len(self._model)
+        return [v for v in literals if v > known or model[v - 1 if v > 0 else ~v] == v]
 
     def solution(self, variables: int) -> Solution:
         """The true variables up to this one."""
@@ -108,7 +121,8 @@ class Solver:
 
     @cached_property
     def _model(self) -> list[int]:
-        return list(self._engine.get_model())
+        model: list[int] = self._engine.get_model()
+        return model
 
     def _catch_up(self) -> None:
         formula, add = self.formula, self._engine.add_clause

@@ -12,8 +12,11 @@ from logicfit_backends.sat.improving import dive
 from logicfit_backends.sat.solver import Solver
 from logicfit_backends.sat.team import together
 
-_PATIENCE = 4000
+_PATIENCE = 12_000
 """The conflicts before the first dive. Easy programs are proved sooner."""
+
+_LAST_SECONDS = 0.6
+"""So long before a deadline, but for at most a third of the time, a good solution comes first."""
 
 
 class Stage:
@@ -35,14 +38,15 @@ class Stage:
     ) -> None:
         self.best: Solution | None = None
         self.lasting = start
-        self._weights = {literal: weight for weight, literal in bound.total.terms}
-        self._minimize, self._team = minimize, team
+        self._total, self._minimize, self._team = bound.total, minimize, team
         self._variables, self._run = variables, run
+        start.charge(team[0].at_least)
         self._descent = Descent(start, bound.limit, THOROUGH, self._solved, self._relaxing)
         self._random = Random(run.seed)
         self._reported: Solution | None = None
         self._began = team[0].conflicts
         self._next_dive = _PATIENCE
+        self._last = min(_LAST_SECONDS, (run.remaining or 0) / 3)
 
     def search(self) -> None:
         """Search until no core is left, and report solutions and bounds on the way."""
@@ -65,17 +69,23 @@ class Stage:
         if number:
             # Another order of the assumptions leads to other cores than the first solver's.
             descent.step(solver, lambda literal: self._random.getrandbits(30))
-        elif self.best is not None and (spent := solver.conflicts - self._began) >= self._next_dive:
-            dive(solver, dict(descent.relaxation.weights), self._random, self._solved)
+        elif self.best is not None and self._dive_is_due(spent := solver.conflicts - self._began):
+            dive(solver, descent.relaxation, self._random, self._solved)
             self._next_dive = max(2 * spent, 4 * (solver.conflicts - self._began - spent))
         else:
             descent.step(solver)
 
+    def _dive_is_due(self, spent: int) -> bool:
+        remaining = self._run.remaining
+        return spent >= self._next_dive or (remaining is not None and remaining < self._last)
+
     def _solved(self, solver: Solver) -> None:
+        solution = solver.solution(self._variables)
+        self._descent.relaxation.wake(solution)
         if self._minimize:
-            reached = sum(map(self._weights.__getitem__, solver.true(list(self._weights))))
+            reached = self._total.value(solution)
             if reached < self._descent.limit + (self.best is None):
-                self.best, self._descent.limit = solver.solution(self._variables), reached
+                self.best, self._descent.limit = solution, reached
 
     def _relaxing(self, solver: Solver) -> None:
         self._run.statistics["cores"] += 1

@@ -86,6 +86,14 @@ class Bound(NamedTuple):
     limit: int
 
 
+class Count(NamedTuple):
+    """A charge of `weight` for each true one of some literals, from the `first` true one on."""
+
+    literals: tuple[int, ...]
+    first: int
+    weight: int
+
+
 class Reason(NamedTuple):
     """Two literals that together can explain another. A `cause` of 0 is always true."""
 
@@ -120,6 +128,9 @@ class Origin(Protocol):
 
     def describe(self, solution: Solution) -> str:
         """A solution in the problem's own terms, for messages."""
+
+    def counts(self, total: Sum) -> tuple[Sequence[Count], Sequence[tuple[int, int]]]:
+        """A sum as counts, over which cores are shorter, and the (weight, literal) pairs left."""
 
     def imply(self, builder: Builder, check: Callable[[], None]) -> None:
         """Add constraints that every solution meets, and that shorten a hard search."""

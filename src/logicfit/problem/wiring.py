@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
-from logicfit.compiling.program import Builder, Program, Solution
+from logicfit.compiling.program import Builder, Count, Program, Solution, Sum
 from logicfit.problem.checking import model_of, refusal, simulate, unmet
 from logicfit.problem.knowledge import Fact
 from logicfit.problem.objectives import Objectives
@@ -94,6 +94,12 @@ class Wiring:
         error = problem.reported(problem.costs.error(simulate(problem, selection)))
         gates = ", ".join(map(str, self.model(solution))) or "no gates"
         return f"error {error}, size {problem.reported_size(problem.size(selection))} ({gates})"
+
+    def counts(self, total: Sum) -> tuple[Sequence[Count], Sequence[tuple[int, int]]]:
+        """The multiple of the size in a sum as counts, and the rest of the sum."""
+        from logicfit.problem.size_counts import size_counts
+
+        return size_counts(total, self.problem, self.uses)
 
     def imply(self, builder: Builder, check: Callable[[], None]) -> None:
         """Add the difference constraints."""

@@ -7,12 +7,13 @@ loop makes listing within a limit quick, since the limit has by then shrunk to t
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from logicfit.compiling.program import Bound
-from logicfit.solving.relaxation import Count, Relaxation
+from logicfit.compiling.program import Bound, Count
+from logicfit.solving.relaxation import Relaxation
 
 
 class Incremental(Protocol):
@@ -43,16 +44,17 @@ class Effort(NamedTuple):
     Attributes:
         shrink_past: The length past which a core is minimized, with a solve for each literal.
         conflicts: The budget of each such solve.
-        exhaust: Whether to ask at once how many of a core's literals must be true.
+        exhaust: After so many cores in a row that needed only one true literal, it is no longer
+            asked at once how many must be true.
     """
 
     shrink_past: int
     conflicts: int
-    exhaust: bool
+    exhaust: int
 
 
-LIGHT = Effort(shrink_past=12, conflicts=10, exhaust=False)
-THOROUGH = Effort(shrink_past=1, conflicts=1000, exhaust=True)
+LIGHT = Effort(shrink_past=12, conflicts=10, exhaust=0)
+THOROUGH = Effort(shrink_past=1, conflicts=200, exhaust=4)
 
 
 @dataclass
@@ -74,6 +76,8 @@ class Descent(Generic[S]):
     solved: Callable[[S], None] = lambda solver: None
     relaxing: Callable[[S], None] = lambda solver: None
     done: bool = False
+    _unexhausted: int = 0
+    _relaxed: Counter[int] = field(default_factory=Counter)
     _hardened: set[int] = field(default_factory=set)
 
     def __post_init__(self) -> None:
@@ -119,22 +123,28 @@ class Descent(Generic[S]):
         if not core:
             self.relaxation.lower = self.limit + 1
             return
+        self._relaxed.update(core)
         count: Count | None = self.relaxation.relax(core)
         # Exhaustion: more than one of the core's literals may have to be true.
-        while count and self.effort.exhaust:
-            second = solver.at_least(count.true, count.core)
+        self._unexhausted += 1
+        while count and self._unexhausted <= self.effort.exhaust:
+            second = solver.at_least(count.first, count.literals)
             if not solver.refutes([second], self.effort.conflicts) or self.done:
                 break
             self.relaxing(solver)
-            count = self.relaxation.exhaust(count)
+            count, self._unexhausted = self.relaxation.exhaust(count), 0
 
     def _shrunk(self, core: Sequence[int], solver: S) -> Sequence[int]:
-        """The core without the literals that it can spare, of which the lightest go first."""
+        """The core without the literals that it can spare.
+
+        Counts are tried first, as cores over counts are hard to build on. Then come the literals
+        that are light and have been in few cores.
+        """
         if len(core) <= self.effort.shrink_past:
             return core
-        weights = self.relaxation.weights
+        weights, counts, relaxed = self.relaxation.weights, self.relaxation.counts, self._relaxed
         needed: list[int] = []
-        doubtful = sorted(core, key=lambda literal: -weights.get(literal, 0))
+        doubtful = sorted(core, key=lambda v: (v in counts, -weights.get(v, 0) * (1 + relaxed[v])))
         while doubtful and len(needed) + len(doubtful) > 1 and not self.done:
             literal = doubtful.pop()
             if solver.refutes([*needed, *doubtful], self.effort.conflicts):
