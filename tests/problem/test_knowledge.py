@@ -174,3 +174,14 @@ def test_the_manuals_examples_run_and_obey_their_constraints():
     assert names["result"].complete
     assert not any(model.simulate(["c"]).get("g") for model in names["result"].family)
     assert "e<-b" not in map(str, names["wiring"].model(names["solved"].best))
+
+
+def test_a_small_conflict_is_found_among_many_demands_that_also_conflict_in_larger_sets():
+    """Any five of the short routes pass the limit together, and the long one does with any two."""
+    short = [(f"s{n}", 1, "r") for n in range(9)]
+    long = [("s0", 1, "x"), ("x", 1, "y"), ("y", 1, "r")]
+    data = Dataset(Setup(tuple(s for s, _, _ in short), (), ("r",)), ((0,) * 9,), ((0,),))
+    require = ["x->y", *(f"{source}->r" for source, _, _ in short)]
+    result = learn(short + long, data, length=1, compress="none", require=require, max_size=4)
+    assert len(result.conflict) == 4
+    assert {"--require x->y", "--max-size 4"} < set(result.conflict)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from math import floor
 
 from logicfit.compiling.program import Solution
@@ -16,7 +17,7 @@ from logicfit.family.fallback import BRIEFLY, Fallback, Found
 from logicfit.family.groups import Groups
 from logicfit.family.loading import TooLarge, lower_in_time
 from logicfit.problem.checking import model_of
-from logicfit.problem.demands import Demand, demands_of
+from logicfit.problem.demands import Demand
 from logicfit.problem.lowering import lower, lower_for_direct
 from logicfit.problem.problem import Problem
 from logicfit.problem.wiring import Wiring
@@ -134,8 +135,8 @@ class Finder:
         with helping if self.local_search else nullcontext(), closing(solutions):
             self._collect(Wiring.of(program), solutions, one, max_models)
         if self.groups is None:
-            self.conflict = demands_of(problem.settings)
-            self.conflict = smallest_conflict(problem, self.backend, run)
+            keep = partial(setattr, self, "conflict")
+            keep(smallest_conflict(problem, self.backend, run, keep))
 
     def _fall_back(self, unsolvable: bool, seconds: float) -> None:
         """Let local search find a model for a search that ended without its optimum."""

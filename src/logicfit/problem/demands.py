@@ -132,10 +132,13 @@ class Demand(NamedTuple):
         return f"--{self.setting} {self.item}" if self.item else f"--max-size {settings.max_size}"
 
 
+MAX_SIZE = Demand("max_size", None)
+
+
 def demands_of(settings: Settings) -> list[Demand]:
     """All that the settings ask."""
     listed = [Demand(name, item) for name in _LISTS for item in getattr(settings, name)]
-    return listed if settings.max_size is None else [*listed, Demand("max_size", None)]
+    return listed if settings.max_size is None else [*listed, MAX_SIZE]
 
 
 def with_only(settings: Settings, demands: Collection[Demand]) -> Settings:
@@ -143,5 +146,5 @@ def with_only(settings: Settings, demands: Collection[Demand]) -> Settings:
     kept: dict[str, Any] = {
         name: tuple(item for setting, item in demands if setting == name) for name in _LISTS
     }
-    bounded = Demand("max_size", None) in demands
+    bounded = MAX_SIZE in demands
     return replace(settings, **kept, max_size=settings.max_size if bounded else None)

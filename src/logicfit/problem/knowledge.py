@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from logicfit.problem.constraints import Constraint, Statement
-from logicfit.problem.demands import Demand, Named, Reading
+from logicfit.problem.demands import MAX_SIZE, Demand, Named, Reading
 from logicfit.problem.settings import Settings
 from logicfit.values.model import Gate
 from logicfit.values.network import Edge, edges_of
@@ -96,7 +96,7 @@ class Knowledge:
         ]
         unmet += [Demand("forbid", text) for text, gates in self.bans.items() if selection & gates]
         if self.max_size is not None and size > self.max_size:
-            unmet.append(Demand("max_size", None))
+            unmet.append(MAX_SIZE)
         return unmet
 
     def is_clausal(self, demand: Demand) -> bool:
