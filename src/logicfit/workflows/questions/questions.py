@@ -8,7 +8,7 @@ a later question, and it shows up any claim of the solver that it refutes.
 from __future__ import annotations
 
 from bisect import insort
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -84,6 +84,8 @@ class Questions:
     """One problem on one backend. Call `ask` inside `until_stopped`, and `answer` at any time.
 
     Attributes:
+        on_step: Called with each new question, and with each better model for it.
+        known: Every model that was met, the best first.
         stopped: Why the work ended early, if it did: a key of `solving.backend.REASONS`.
         conflict: As in `Finder`, once `optimum` has found that there is no model.
     """
@@ -91,6 +93,7 @@ class Questions:
     problem: Problem
     backend: Backend
     run: Run
+    on_step: Callable[[Step], None] = lambda step: None
     stopped: str | None = None
     conflict: Sequence[Demand] = ()
 
@@ -100,7 +103,7 @@ class Questions:
             settings = replace(self.problem.settings, presolve=False)
             self.problem = replace(self.problem, settings=settings)
         self.known: list[Known] = []
-        self.step = Step("the optimum")
+        self._met: dict[Solution, Known] = {}
         self._answers: dict[Question, Answer] = {(): Answer(None, False, self.problem.least_error)}
 
     @cached_property
@@ -116,7 +119,11 @@ class Questions:
         return Bound(Sum(tuple((1, gate) for gate in self._gates_with.get(edge, ()))), 0)
 
     def having(self, edge: Edge) -> Bound:
-        """The bound that requires an edge. As in `lower`, only trimmed models can meet it."""
+        """The bound that requires an edge.
+
+        Where loose ends are allowed, this asks more than `require` does: the edge must have a path
+        to a readout, as the program holds only trimmed models.
+        """
         gates = self._gates_with.get(edge, ())
         return Bound(Sum(tuple((1, -gate) for gate in gates)), len(gates) - 1)
 
@@ -140,31 +147,21 @@ class Questions:
             self.conflict = smallest_conflict(self.problem, self.backend, self.run)
         return best
 
-    def ask(self, question: Question, words: str) -> Known | None:
+    def ask(self, question: Question, words: str, looser: Question = ()) -> Known | None:
         """The optimum under further bounds, or None if no model keeps to them.
+
+        Args:
+            words: The question as the user is told it.
+            looser: Bounds that follow from the question's and are easier for a solver. They are
+                tried alone first, which is enough if their optimum keeps to the question too.
 
         Raises:
             Stopped: The search ended early. `answer` has what was known by then.
             CheckError: The backend failed or gave a wrong answer.
         """
-        if not (before := self.answer(question)).proved:
-            self.step = Step(words)
-            program = self.program
-            for bound in question:
-                program = program.bounding(*bound)
-            objectives = Wiring.of(program).objectives
-
-            def watch() -> None:
-                if search.best is not None:
-                    self._keep(search.best)
-                bound = max(before.bound, Fraction(objectives.objective_at(search.lower)))
-                self._answers[question] = Answer(None, False, bound)
-
-            search = Search(self.backend, program, self.run, watch)
-            if before.best:
-                search.note(before.best.solution)
-            best = None if (found := search.optimum()) is None else self._keep(found)
-            self._answers[question] = Answer(best, True, best.objective if best else before.bound)
+        for bounds in [looser] * bool(looser) + [(*looser, *question)]:
+            if not self.answer(question).proved:
+                self._search(question, bounds, words)
         return self.answer(question).best
 
     def answer(self, question: Question) -> Answer:
@@ -190,15 +187,40 @@ class Questions:
         error, size, mse = score(self.problem, known.selection)
         return Model(model_of(self.problem, known.selection).gates, error, mse, size)
 
+    def _search(self, question: Question, bounds: Question, words: str) -> None:
+        """Find the optimum under bounds that every model of the question keeps to."""
+        problem, before = self.problem, self.answer(question)
+        self.on_step(Step(words))
+        program = self.program
+        for bound in bounds:
+            program = program.bounding(*bound)
+        objectives = Wiring.of(program).objectives
+
+        def watch() -> None:
+            lower = max(before.bound, objectives.objective_at(search.lower))
+            self._answers[question] = Answer(None, False, lower)
+            if search.best is not None and (best := self._keep(search.best)).meets(question):
+                error, size = problem.reported(best.error), problem.reported_size(best.size)
+                self.on_step(Step(words, error, size))
+
+        search = Search(self.backend, program, self.run, watch)
+        if before.best:
+            search.note(before.best.solution)
+        if (found := search.optimum()) is None:
+            self._answers[question] = Answer(None, True, before.bound)
+        elif (best := self._keep(found)).meets(question):
+            self._answers[question] = Answer(best, True, best.objective)
+
     def _keep(self, solution: Solution) -> Known:
-        problem, wiring = self.problem, Wiring.of(self.program)
-        first, size = self.program.values(solution)
-        error = wiring.error(first, size)
-        known = Known(*problem.rank(error, size), error, wiring.selection(solution), solution)
-        if known not in self.known:
+        if solution not in self._met:
+            wiring, (first, size) = Wiring.of(self.program), self.program.values(solution)
+            error = wiring.error(first, size)
+            known = Known(
+                *self.problem.rank(error, size), error, wiring.selection(solution), solution
+            )
             insort(self.known, known)
-        self.step = Step(self.step.question, problem.reported(error), problem.reported_size(size))
-        return known
+            self._met[solution] = known
+        return self._met[solution]
 
     @cached_property
     def _gates_with(self) -> dict[Edge, list[int]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Mapping
 
 from logicfit.formats.inputs import (
@@ -40,9 +41,9 @@ def read_questions(
     limits = {key: others.pop(key) for key in ("time_limit", "threads", "seed") if key in others}
     on_read, progress = others.pop("on_read", None), others.pop("progress", None)
     inputs = read_inputs(network, data, time, **others)
-    run = start_run(**limits, report=(lambda: progress(questions.step)) if progress else None)
+    latest = deque([Step("the optimum")], maxlen=1)
+    run = start_run(**limits, report=(lambda: progress(latest[0])) if progress else None)
     problem = compile_problem(inputs.network, inputs.dataset, settings)
     if on_read:
         on_read(inputs, problem)
-    questions: Questions = Questions(problem, backend, run)
-    return inputs, questions
+    return inputs, Questions(problem, backend, run, latest.append)

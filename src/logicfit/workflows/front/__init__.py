@@ -1,0 +1,1 @@
+"""`front`: the least error at each size, up to the optimum."""
