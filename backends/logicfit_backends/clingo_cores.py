@@ -13,7 +13,7 @@ from logicfit.compiling.program import Bound
 from logicfit_backends.clingo_runs import TICK
 
 
-@dataclass
+@dataclass(eq=False)
 class Session:
     """The `Incremental` of a solver whose atoms are the numbers up to `variables`."""
 

@@ -1,4 +1,4 @@
-"""Core-guided MaxSAT on python-sat's incremental SAT solvers. See docs/sat.md."""
+"""Core-guided MaxSAT on an incremental SAT solver. See docs/sat.md."""
 
 from __future__ import annotations
 
@@ -14,25 +14,15 @@ from logicfit_backends.sat.session import Session
 from logicfit_backends.sat.solver import ENGINES
 
 
-@dataclass
 class Sat(Backend):
-    """The core's own core-guided loop on the shared Program.
-
-    Attributes:
-        solver: The SAT solver, `minisat22` or `glucose4`. A second thread takes the other one.
-    """
+    """The core's own core-guided loop, with MiniSat on the shared Program."""
 
     name = "sat"
-    version = f"python-sat {pysat.__version__}"
+    version = f"MiniSat 2.2, python-sat {pysat.__version__}"
     ranks = True
     tightens = True
 
-    solver: str = "minisat22"
-
-    def __post_init__(self) -> None:
-        if self.solver not in ENGINES:
-            raise InputError(f"solver must be {' or '.join(ENGINES)}, not {self.solver!r}")
-        self._idle: list[Session] | None = None
+    _idle: list[Session] | None = None
 
     def remembering(self) -> Backend:
         if self._idle is not None:
@@ -63,7 +53,7 @@ class Sat(Backend):
         idle = [] if self._idle is None else self._idle
         session = idle.pop() if idle else None
         if session is None or not session.holds(program):
-            session = Session(program, sorted(ENGINES, key=self.solver.__ne__), run)
+            session = Session(program, run)
         try:
             yield session
         except (GeneratorExit, Stopped):

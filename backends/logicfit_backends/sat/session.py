@@ -22,8 +22,8 @@ _MAX_THREADS = 8
 class Session:
     """Answers questions on programs that differ only in their bounds and objectives."""
 
-    def __init__(self, program: Program, engines: Sequence[str], run: Run) -> None:
-        self._program, self._engines = program, engines
+    def __init__(self, program: Program, run: Run) -> None:
+        self._program = program
         plain = to_cnf(replace(tightened_if_worthwhile(program, run), bounds=()))
         self._formula = Formula(plain.variables, list(plain.clauses))
         self._solvers: list[Solver] = []
@@ -52,8 +52,7 @@ class Session:
     def _begin(self, program: Program, run: Run) -> None:
         """Lift the last question's bounds, and add this one's."""
         threads = min(run.threads, _MAX_THREADS)
-        for number in range(len(self._solvers), threads):
-            self._solvers.append(Solver(self._formula, self._engines[number % len(self._engines)]))
+        self._solvers += [Solver(self._formula) for _ in range(len(self._solvers), threads)]
         self._team = self._solvers[:threads]
         self._formula.begin_question()
         # A bound on an objective is far stronger once it is rewritten by its cores.

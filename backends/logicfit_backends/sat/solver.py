@@ -1,4 +1,4 @@
-"""One of python-sat's solvers on a shared Formula, in turns short enough for deadlines to hold."""
+"""MiniSat on a shared Formula, in turns short enough for deadlines to hold."""
 
 from __future__ import annotations
 
@@ -8,13 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 
-from pysat.solvers import Glucose4, Minisat22
+from pysat.solvers import Minisat22
 
 from logicfit import Solution
 from logicfit_backends.sat.formula import Formula
-
-ENGINES = {"minisat22": Minisat22, "glucose4": Glucose4}
-"""Both can be stopped after a number of conflicts, and both let other threads run meanwhile."""
 
 _CONFLICTS = 2000
 _PROPAGATIONS = 3_000_000
@@ -32,12 +29,12 @@ class Solver:
         conditional: Whether the latest core needs clauses of the present question.
     """
 
-    def __init__(self, formula: Formula, engine: str) -> None:
+    def __init__(self, formula: Formula) -> None:
         self.formula = formula
         self.check: Callable[[], None] = lambda: None
         self.searching: Callable[[], AbstractContextManager[None]] = nullcontext
         self.conditional = False
-        self._engine = ENGINES[engine]()
+        self._engine = Minisat22()
         self._loaded = self._declared = 0
         # For each watched literal, as bits, the earlier solutions in which it was false.
         self._watched: Sequence[int] = ()

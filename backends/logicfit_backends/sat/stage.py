@@ -44,7 +44,7 @@ class Stage:
         self._descent = Descent(start, bound.limit, THOROUGH, self._solved, self._relaxing)
         self._random = Random(run.seed)
         self._reported: Solution | None = None
-        self._began = team[0].conflicts
+        self._began = team[-1].conflicts
         self._next_dive = _PATIENCE
         self._last = min(_LAST_SECONDS, (run.remaining or 0) / 3)
 
@@ -66,10 +66,11 @@ class Stage:
 
     def _step(self, number: int) -> None:
         solver, descent = self._team[number], self._descent
-        if number:
-            # Another order of the assumptions leads to other cores than the first solver's.
-            descent.step(solver, lambda literal: self._random.getrandbits(30))
-        elif self.best is not None and self._dive_is_due(spent := solver.conflicts - self._began):
+        if (
+            solver is self._team[-1]
+            and self.best is not None
+            and self._dive_is_due(spent := solver.conflicts - self._began)
+        ):
             dive(solver, descent.relaxation, self._random, self._solved)
             self._next_dive = max(2 * spent, 4 * (solver.conflicts - self._began - spent))
         else:

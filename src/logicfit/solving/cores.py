@@ -76,6 +76,7 @@ class Descent(Generic[S]):
     solved: Callable[[S], None] = lambda solver: None
     relaxing: Callable[[S], None] = lambda solver: None
     done: bool = False
+    _claimed: dict[S, list[int]] = field(default_factory=dict)
     _unexhausted: int = 0
     _relaxed: Counter[int] = field(default_factory=Counter)
     _hardened: set[int] = field(default_factory=set)
@@ -85,8 +86,8 @@ class Descent(Generic[S]):
         self._level = (max(self.relaxation.weights.values(), default=0) + 1) // 2
         self.done = self.relaxation.lower > self.limit
 
-    def step(self, solver: S, order: Callable[[int], int] | None = None) -> None:
-        """Find one core, or else go on to lighter literals. `order` sorts the assumptions."""
+    def step(self, solver: S) -> None:
+        """Find one core, or else go on to lighter literals."""
         relaxation, weights = self.relaxation, self.relaxation.weights
         # Hardening: a literal that would bring the sum past the limit is in no solution.
         slack = self.limit - relaxation.lower
@@ -94,8 +95,13 @@ class Descent(Generic[S]):
         solver.forbid(heavy)
         self._hardened.update(heavy)
         assumed, hardened = self._assumed(), len(self._hardened)
-        if not solver.solve(sorted(assumed, key=order or (lambda literal: -weights[literal]))):
-            self._take(self._shrunk(solver.core(), solver), solver)
+        if self._claimed:
+            # Another solver is at work on a core, so this one looks for a disjoint one.
+            assumed = list(set(assumed).difference(*self._claimed.values()))
+        if not solver.solve(sorted(assumed, key=lambda literal: -weights[literal])):
+            core = self._shrunk(solver.core(), solver)
+            self._claimed.pop(solver, None)
+            self._take(core, solver)
         else:
             self.solved(solver)
             if hardened == len(self._hardened) and set(assumed).issuperset(self._assumed()):
@@ -146,6 +152,7 @@ class Descent(Generic[S]):
         needed: list[int] = []
         doubtful = sorted(core, key=lambda v: (v in counts, -weights.get(v, 0) * (1 + relaxed[v])))
         while doubtful and len(needed) + len(doubtful) > 1 and not self.done:
+            self._claimed[solver] = [*needed, *doubtful]
             literal = doubtful.pop()
             if solver.refutes([*needed, *doubtful], self.effort.conflicts):
                 kept = set(solver.core())
