@@ -62,10 +62,15 @@ from .workflows.design.design_files import save_designs as save_designs
 from .workflows.design.designs import Design as Design
 from .workflows.design.designs import Designs as Designs
 from .workflows.design.designs import Experiment as Experiment
+from .workflows.evidence.evidence import EdgeEvidence as EdgeEvidence
+from .workflows.evidence.evidence import Evidence as Evidence
+from .workflows.evidence.evidence import evidence as evidence
 from .workflows.export.export import Exported as Exported
 from .workflows.export.export import export as export
 from .workflows.export.model_files import export_model as export_model
 from .workflows.export.tables import export_tables as export_tables
+from .workflows.front.front import Front as Front
+from .workflows.front.front import front as front
 from .workflows.learn.learn import Progress as Progress
 from .workflows.learn.learn import learn as learn
 from .workflows.learn.result import Result as Result
