@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from copy import copy
-from dataclasses import dataclass
 
 import pysat
 
-from logicfit import Backend, InputError, Program, Run, Solution, Stopped, hookimpl
+from logicfit import Backend, Program, Run, Solution, Stopped, hookimpl
 from logicfit_backends.sat.session import Session
-from logicfit_backends.sat.solver import ENGINES
 
 
 class Sat(Backend):
