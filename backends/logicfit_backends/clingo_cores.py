@@ -10,7 +10,7 @@ import clingo
 
 from logicfit import Run, Stopped
 from logicfit.compiling.program import Bound
-from logicfit_backends.clingo_runs import TICK
+from logicfit_backends.clingo_runs import TICK, start
 
 
 @dataclass(eq=False)
@@ -78,7 +78,7 @@ class Session:
         """Assumptions that cannot all hold. None where they can, or the budget runs out."""
         options: Any = self.solver.configuration
         options.solve.solve_limit = budget
-        with self.solver.solve(assumed, yield_=True, async_=True) as handle:
+        with start(self.solver, assumed) as handle:
             while not handle.wait(TICK):
                 self.run.check()
             self.run.check()

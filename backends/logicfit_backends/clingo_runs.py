@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Sequence
+from threading import Thread
 from typing import Any
 
 import clingo
@@ -67,6 +68,26 @@ def check_strategy(strategy: str) -> None:
         raise InputError(f"clingo has no optimization strategy {strategy!r}") from None
 
 
+def start(
+    solver: clingo.Control,
+    assumed: Sequence[int] = (),
+    on_lower: Callable[[Sequence[int]], None] | None = None,
+) -> clingo.SolveHandle:
+    """Start a search in a thread, since a blocking one cannot be stopped safely.
+
+    Leaving the handle's `with` block cancels the search.
+    """
+    try:
+        return solver.solve(assumed, yield_=True, async_=True, on_unsat=on_lower)
+    except RuntimeError:
+        # clingo has no error of its own for a thread whose stack does not fit in memory.
+        try:
+            Thread().start()
+        except RuntimeError:
+            raise MemoryError from None
+        raise
+
+
 def answers(
     solver: clingo.Control,
     run: Run,
@@ -78,8 +99,7 @@ def answers(
 
     The others are steps on the way, and are reported to the run.
     """
-    # A blocking solve cannot be stopped safely. Leaving this block cancels the search.
-    with solver.solve(yield_=True, async_=True, on_unsat=on_lower) as handle:
+    with start(solver, on_lower=on_lower) as handle:
         while True:
             while not handle.wait(TICK):
                 run.check()

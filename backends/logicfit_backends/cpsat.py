@@ -79,7 +79,10 @@ def _minimize(
         solver.add_solution_callback(reports)
         solver.add_best_bound_callback(reports.on_bound)
     # A solve in this thread would keep Ctrl-C and the progress display waiting.
-    job = thread.submit(solver.solve, model)
+    try:
+        job = thread.submit(solver.solve, model)
+    except RuntimeError:
+        raise MemoryError("there is no room for a thread") from None
     job.add_done_callback(reports.wake)
     try:
         while not job.done():

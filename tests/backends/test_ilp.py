@@ -301,6 +301,11 @@ def test_a_cbc_that_cannot_run_on_this_processor_is_not_available(cause, monkeyp
     assert cause in info.problem and "solver=highs" in info.problem
 
 
+def test_a_newer_cbc_may_prove_infeasibility_before_its_search(fake_cbc):
+    verdict = "Bound tightening: infeasibility proved — skipping solve."
+    assert fake_cbc(verdict, (0, 0), seconds=0).solve(EITHER, Run()) is None
+
+
 def test_bounds_are_read_from_the_tables_of_a_newer_cbc():
     bounds = []
     run = Run(bound=bounds.append)

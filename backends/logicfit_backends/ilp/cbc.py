@@ -119,7 +119,7 @@ class Cbc:
                 run.statistics["lp_iterations"] += log.iterations
             if process.wait(_PATIENCE) != 0 or log.verdict is None:
                 raise failure("CBC", process)
-        if log.verdict.startswith(cbc_log.INFEASIBLE):
+        if cbc_log.INFEASIBLE.match(log.verdict):
             return None
         values = _read(output, question) if output.exists() else None
         if values is not None:

@@ -9,10 +9,9 @@ from logicfit import Run
 from logicfit_backends.ilp.question import Question
 
 OPTIMAL = "Result - Optimal solution found"
-INFEASIBLE = (
-    "Result - Problem proven infeasible",
-    "Result - Linear relaxation infeasible",
-    "Problem is infeasible",
+INFEASIBLE = re.compile(
+    r"Result - (Problem proven|Linear relaxation) infeasible|Problem is infeasible"
+    r"|[\w -]+(: infeasibility proved| says infeasible)"
 )
 VERSION = re.compile(r"^(?:Version:|CBC) (\S+)", re.MULTILINE)
 COMPLAINT = re.compile(
@@ -59,7 +58,7 @@ class Log:
 
     def read(self, line: str) -> None:
         """Take in a line, and report any bound in it."""
-        if line.startswith(("Result - ", *INFEASIBLE)):
+        if line.startswith("Result - ") or INFEASIBLE.match(line):
             self.verdict = line
         elif _IMPROVED.match(line):
             self.improved = True
