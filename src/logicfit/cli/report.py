@@ -1,4 +1,4 @@
-"""Write an HTML page with the network, the fit and the behaviors of a learned family."""
+"""Write an HTML page with the evidence, the network and the fit of a learned family."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import argparse
 
 import logicfit
 from logicfit.cli.output import add_json_option, notify, show
+from logicfit.cli.progress import progress_line
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +20,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--time-limit",
         metavar="SECONDS",
         type=float,
-        help="the most time to spend on finding behaviors (default: 5)",
+        help="the most time to spend on finding behaviors, and again on solving (default: 5)",
+    )
+    parser.add_argument(
+        "--solve",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="run the solver for the evidence and the front, where DIR does not hold them",
     )
     add_json_option(parser)
 
@@ -31,7 +38,8 @@ def run(args: argparse.Namespace) -> int:
         raise logicfit.InputError("--format is that of the figures, so give --figures DIR too")
     page = args.out or result_folder(args.folder) / "report.html"
     limit = {} if args.time_limit is None else {"time_limit": args.time_limit}
-    made = logicfit.report(args.folder, page, **limit)
+    with progress_line() as say:
+        made = logicfit.report(args.folder, page, solve=args.solve, progress=say, **limit)
     saved = made.save_figures(args.figures, args.format or "svg") if args.figures else []
     figures = list(map(str, saved))
     notify(made.notices)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from html import escape
 from pathlib import Path
 
@@ -14,9 +15,12 @@ from logicfit.solving.backend import start_run
 from logicfit.workflows.control.strategies import Strategies
 from logicfit.workflows.crossval.outcome import CrossValidation
 from logicfit.workflows.design.designs import Designs
+from logicfit.workflows.evidence.evidence import Evidence
+from logicfit.workflows.front.front import Front
 from logicfit.workflows.learn.result import Result
 from logicfit.workflows.learn.storage import read_result, result_fingerprint
 from logicfit.workflows.report.draft import Draft
+from logicfit.workflows.report.findings import add_findings
 from logicfit.workflows.report.followups import add_followups
 from logicfit.workflows.report.pages import render
 from logicfit.workflows.report.saving import Origin, reserve_page, save_figures, save_page
@@ -26,7 +30,7 @@ FIGURES = (
     *("evidence", "network", "best", "prior", "fit", "courses", "front", "sizes", "gates"),
     *("behaviors", "design", "control", "crossval", "bootstrap"),
 )
-BEHAVIOR_SECONDS = 5
+SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -61,21 +65,29 @@ def report(
     result: Result | FilePath,
     path: FilePath | None = None,
     *,
+    evidence: Evidence | None = None,
+    front: Front | None = None,
     design: Designs | None = None,
     control: Strategies | None = None,
     crossval: CrossValidation | None = None,
-    time_limit: float | None = BEHAVIOR_SECONDS,
+    time_limit: float | None = SECONDS,
+    solve: bool = True,
+    progress: Callable[[str], None] = lambda step: None,
 ) -> Report:
     """Make the report on a result.
 
     Args:
         result: What `learn` returned, or the folder that it wrote.
         path: An HTML file to write.
-        design: What `design` returned. By default, the one that the folder holds, if any.
+        evidence: What `evidence` returned. By default, the one that the folder holds, if any.
+        front: The same for `front`.
+        design: The same for `design`.
         control: The same for `control`.
         crossval: The same for `crossval`, with its bootstrap.
-        time_limit: The seconds to spend on finding behaviors. Past that, the page leaves them out
-            and shows the best model's predictions in place of the family's.
+        time_limit: The seconds to spend on finding behaviors, and again on solving. The page
+            says what it had to leave out.
+        solve: Whether to run the default backend for evidence or a front that is not at hand.
+        progress: Called a few times a second during long steps, with the step in words.
     """
     folder = None
     if not isinstance(result, Result):
@@ -89,7 +101,9 @@ def report(
     if path is not None:
         reserve_page(path, origin)
     draft = Draft(caveats(result))
-    add_family(draft, result, start_run(time_limit))
+    add_family(draft, result, start_run(time_limit, report=partial(progress, "behaviors")))
+    run = start_run(time_limit, report=partial(progress, "evidence and front")) if solve else None
+    add_findings(draft, result, folder, {"evidence": evidence, "front": front}, run)
     plans = {"design": design, "control": control}
     given: dict[str, object] = {name: found.summary() for name, found in plans.items() if found}
     if crossval:

@@ -1,0 +1,99 @@
+"""The parts of the page that need further optima: the evidence for each edge, and the front.
+
+Each is what the caller gave, or else what the result's folder holds, or else is solved now.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from logicfit.messages import count
+from logicfit.problem.problem import Problem
+from logicfit.solving.backend import Backend, Run
+from logicfit.solving.plugins import DEFAULT_BACKEND, get_backend
+from logicfit.workflows.evidence.evidence import evidence_of
+from logicfit.workflows.front.front import front_of
+from logicfit.workflows.front.plot import front_figure
+from logicfit.workflows.learn.result import Result
+from logicfit.workflows.questions.findings import Findings, problem_fingerprint, saved_summary
+from logicfit.workflows.report.draft import Draft
+from logicfit.workflows.report.evidence import evidence_figure, supports
+
+Summary = Mapping[str, Any]
+
+_SOLVERS: dict[str, Callable[[Problem, Backend, Run], Findings]] = {
+    "evidence": evidence_of,
+    "front": front_of,
+}
+
+
+def add_findings(
+    draft: Draft,
+    result: Result,
+    folder: Path | None,
+    given: Mapping[str, Findings | None],
+    run: Run | None,
+) -> None:
+    """Add the evidence and then the front, and solve what is missing within any `run`."""
+    problem = result.problem
+    if run and not _may_finish(result, run):
+        run = None
+    for name, add in ("evidence", _add_evidence), ("front", _add_front):
+        summary = _known(draft, name, problem, folder, given[name])
+        if summary is None and run and run.remaining != 0:
+            found = _SOLVERS[name](problem, get_backend(DEFAULT_BACKEND), run)
+            if found.stopped == "interrupt":
+                raise KeyboardInterrupt
+            summary = found.summary()
+        if summary and summary["status"] == "optimal":
+            add(draft, summary)
+
+
+def _may_finish(result: Result, run: Run) -> bool:
+    """Both start by proving the optimum again, which is hopeless if `learn` took longer."""
+    seconds = run.remaining
+    return result.status == "optimal" and (seconds is None or result.seconds["solve"] < seconds)
+
+
+def _known(
+    draft: Draft, name: str, problem: Problem, folder: Path | None, given: Findings | None
+) -> Summary | None:
+    if given:
+        if problem_fingerprint(given.problem) == problem_fingerprint(problem):
+            return given.summary()
+        source = f"The result of {name}"
+    elif folder and (path := folder / f"{name}.json").exists():
+        if saved := saved_summary(path, problem):
+            return saved
+        source = path.name
+    else:
+        return None
+    draft.notices.append(
+        f"{source} is not used: it is not as logicfit made it for this network, data and settings."
+    )
+    return None
+
+
+def _add_evidence(draft: Draft, summary: Summary) -> None:
+    edges = supports(summary)
+    kinds = {
+        kind: [one.edge for one in edges if one.kind == kind]
+        for kind in ("indispensable", "worse", "larger", "spare", "open")
+    }
+    measure = "error with its penalty" if summary["penalty"] else "error"
+    draft.facts["evidence"] = kinds | {
+        "words": {one.edge: one.words for one in edges},
+        "measure": measure,
+        "optimum": summary["bound"],
+    }
+    if drawn := [one for one in edges if one.kind not in ("larger", "spare")]:
+        unproved = count(len(kinds["open"]), "edge")
+        notes = [f"Incomplete: the search stopped with {unproved} open."] if kinds["open"] else []
+        draft.figures["evidence"] = evidence_figure(drawn, measure, notes)
+
+
+def _add_front(draft: Draft, summary: Summary) -> None:
+    draft.facts["front"] = summary
+    draft.figures["front"] = front_figure(summary)
