@@ -127,11 +127,13 @@ def _node_entries(nodes: Collection[str], off: Collection[str], setup: Setup) ->
         yield shapes.node_entry(f"no rule: always off{unless}", ["hidden"], off=True)
 
 
-def _edge_entries(gates: Collection[Gate], key: Sequence[Look]) -> Iterator[Entry]:
+def _edge_entries(gates: Mapping[Gate, Look], key: Sequence[Look]) -> Iterator[Entry]:
+    by_sign = not all(look.colour for look in gates.values())
     for sign, words in (1, "activates"), (-1, "inhibits"):
-        yield shapes.edge_entry(words, Pen(EDGE_COLOURS[sign], sign=sign))
+        yield shapes.edge_entry(words, Pen(EDGE_COLOURS[sign] if by_sign else MUTED, sign=sign))
     if any(one.delay for gate in gates for one in gate.inputs):
         yield shapes.edge_entry("slow: acts at a later time", Pen(MUTED, delay=1))
-    yield Entry("AND", lambda canvas, x, y: canvas.dot(x + DOT_RADIUS, y, DOT_RADIUS, INK), 10)
+    if any(gate.inputs[1:] for gate in gates):
+        yield Entry("AND", lambda canvas, x, y: canvas.dot(x + DOT_RADIUS, y, DOT_RADIUS, INK), 10)
     for look in key:
         yield shapes.edge_entry(look.words, look.pen(), shapes.opacity(look.share))
