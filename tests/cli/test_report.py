@@ -22,7 +22,8 @@ def test_figures_are_also_written_as_svg_files(cli, folder):
     ran = cli("report", folder / "result.json", "--figures", folder / "figures", "--json")
     page = Path(ran.json["report"]).read_text(encoding="utf-8")
     figures = {Path(p).stem: Path(p).read_text(encoding="utf-8") for p in ran.json["figures"]}
-    assert set(figures) == {"network", "best", "prior", "gates", "fit", "sizes", "behaviors"}
+    always = {"network", "best", "fit", "sizes"}
+    assert set(figures) == {*always, "evidence", "front", "prior", "gates", "behaviors"}
     assert all(svg.strip() in page for svg in figures.values())
 
 
@@ -64,3 +65,10 @@ def test_no_figure_of_an_earlier_result_is_left_among_the_new_ones(cli, folder, 
     assert not (folder / "report.html").exists()
     ran = cli("report", folder, "--figures", figures, "--format", "pdf", "--json")
     assert set(map(str, figures.glob("[!.]*"))) == set(ran.json["figures"])
+
+
+def test_no_solve_leaves_out_what_needs_a_solver(cli, folder):
+    ran = cli("report", folder, "--no-solve", "--figures", folder / "figures", "--json")
+    assert {Path(path).stem for path in ran.json["figures"]} & {"evidence", "front", "fit"} == {
+        "fit"
+    }

@@ -2,12 +2,17 @@
 
 import re
 from decimal import Decimal
+from functools import partial
 from html.parser import HTMLParser
 from xml.etree.ElementTree import fromstring
 
+import logicfit
 from logicfit import Dataset, Setup, learn
 
 SVG = "{http://www.w3.org/2000/svg}"
+
+report = partial(logicfit.report, solve=False)
+"""The report without the evidence and the front, which take a solver's time."""
 
 
 class Page(HTMLParser):

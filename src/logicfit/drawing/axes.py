@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from decimal import Context, Decimal
 from math import ceil, floor, log10
+
+_ROUNDED = Context(prec=14)
+"""Drops the last digits of a float, so that 0.3 ends an axis exactly."""
 
 
 @dataclass(frozen=True)
@@ -32,16 +36,20 @@ def linear_axis(title: str, values: Iterable[float], unit: str = "", whole: bool
 
     With `whole`, the ticks are whole numbers. To start from 0, put 0 among the values.
     """
-    values = list(values) or [0]
-    low, high = min(values), max(values)
+    # In decimals, since a whole number may be too long for a float.
+    exact = [_ROUNDED.create_decimal(v if isinstance(v, int) else float(v)) for v in values]
+    low, high = min(exact, default=Decimal(0)), max(exact, default=Decimal(0))
     if low == high:
         high += abs(high) / 10 or 1
-    rough = max((high - low) / 6, whole)
-    power = floor(log10(rough))
-    step = next(times * 10.0**power for times in (1, 2, 5, 10) if times * 10.0**power >= rough)
-    ticks = [step * n for n in range(floor(low / step + 1e-9), ceil(high / step - 1e-9) + 1)]
-    style = f",.{max(0, -floor(log10(step)))}f" if -7 < power < 12 else ".6g"
-    return Axis(title, ticks[0], ticks[-1], {tick: f"{tick:{style}}{unit}" for tick in ticks})
+    rough = max((high - low) / 6, Decimal(whole))
+    steps = (Decimal(times).scaleb(rough.adjusted()).normalize() for times in (1, 2, 5, 10))
+    step = next(step for step in steps if step >= rough)
+    style = ",f" if -7 < step.adjusted() < 12 else "g"
+    ticks = {
+        int(n * step) if step >= 1 else float(n * step): f"{n * step:{style}}{unit}"
+        for n in range(floor(low / step), ceil(high / step) + 1)
+    }
+    return Axis(title, min(ticks), max(ticks), ticks)
 
 
 def log_axis(title: str, values: Iterable[float]) -> Axis:

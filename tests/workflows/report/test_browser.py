@@ -29,7 +29,8 @@ def browser():
 @pytest.fixture(scope="module", params=[{}, {"max_models": 5}], ids=["complete", "incomplete"])
 def opened(request, browser, tmp_path_factory):
     result = logicfit.learn(FILES.network, FILES.data, fit="0.05", **request.param)
-    logicfit.report(result, path := tmp_path_factory.mktemp("page") / "report.html")
+    path = tmp_path_factory.mktemp("page") / "report.html"
+    logicfit.report(result, path, solve=result.complete)
     page, errors = browser.new_page(), []
     page.on("pageerror", lambda error: errors.append(error))
     page.goto(path.as_uri())

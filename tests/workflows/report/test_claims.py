@@ -4,10 +4,10 @@ import dataclasses
 from xml.etree.ElementTree import fromstring
 
 import pytest
-from pages import SVG, Page, dataset, notes, text_of, texts
+from pages import SVG, Page, dataset, notes, report, text_of, texts
 
 import logicfit
-from logicfit import Family, Setup, learn, report
+from logicfit import Family, Setup, learn
 
 FILES = logicfit.example()
 CLAIMS = (

@@ -4,10 +4,10 @@ from decimal import Decimal
 from xml.etree.ElementTree import fromstring
 
 import pytest
-from pages import SVG, dataset, text_of, texts
+from pages import SVG, dataset, report, text_of, texts
 
 import logicfit
-from logicfit import Setup, learn, report
+from logicfit import Setup, learn
 from logicfit.values.treatments import Treatment
 
 TIMES = Decimal(10), Decimal(60)

@@ -1,12 +1,12 @@
 import dataclasses
 
 import pytest
-from logicfit.workflows.front.front import front
 from pages import dataset, notes, text_of, texts
 
 import logicfit
 from logicfit import Setup, learn, report
 from logicfit.workflows.evidence.evidence import evidence
+from logicfit.workflows.front.front import front
 from logicfit.workflows.report import findings
 
 # b needs a. d follows b or, by a longer way, a through two inhibitions. Nothing needs x.
@@ -30,7 +30,7 @@ def test_the_page_leads_with_what_each_edge_is_worth(result):
     assert page.html.index("<section") == page.html.index('<section id="evidence"')
     # The optimum misses by 0.1 and 0.2. Without a -> b, b = NOT x misses by 1, 0.1 and 0.8.
     assert result.error == 500
-    assert "1 of the 5 edges cannot be spared" in text_of(page, "evidence")
+    assert "1 of the 5 edges is needed" in text_of(page, "evidence")
     assert texts(page.figures["evidence"], "title") == ["without a → b: +14,000 (2800.0%)"]
     assert "does as well without any one of these: b → d." in text_of(page, "evidence")
     assert "b → d 100% as good, at size +1" in text_of(page, "edges")

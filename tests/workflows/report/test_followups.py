@@ -2,10 +2,10 @@ import shutil
 
 import pandas
 import pytest
-from pages import dataset, notes, text_of, texts
+from pages import dataset, notes, report, text_of, texts
 
 import logicfit
-from logicfit import Scenario, Setup, report
+from logicfit import Scenario, Setup
 
 FILES = logicfit.example()
 

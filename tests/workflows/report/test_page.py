@@ -5,10 +5,10 @@ from html import unescape
 from xml.etree.ElementTree import fromstring
 
 import pytest
-from pages import SVG, Page, dataset, notes, text_of, texts, tiny
+from pages import SVG, Page, dataset, notes, report, text_of, texts, tiny
 
 import logicfit
-from logicfit import Dataset, Family, InputError, Network, Setup, learn, report
+from logicfit import Dataset, Family, InputError, Network, Setup, learn
 
 FILES = logicfit.example()
 
@@ -97,7 +97,7 @@ def test_behaviors_that_take_too_long_are_left_out_with_a_notice():
 @pytest.mark.parametrize("values", [("0", "0"), ("0", "1"), ("0.2", "0.7"), (None, "1")])
 def test_empty_models_perfect_fits_and_any_scale_of_error_are_shown(values, settings):
     result = tiny(list(enumerate(values)), **settings)
-    page = report(result)
+    page = logicfit.report(result)
     assert f"{result.mse:.4f}" in Page(page.html).text
     assert {"a", "b"} <= set(texts(page.figures["network"]))
 
@@ -108,16 +108,16 @@ def test_a_result_with_no_model_is_refused(result):
         report(dataclasses.replace(result, family=empty))
 
 
-def test_names_stay_text(made):
+def test_names_stay_text():
     a, via, b = "<img src=x>", "</svg><b>&amp;", "\"'{{7*7}}%s]]>"
     data = Dataset(Setup((a,), (), (b,)), ((1,),), ((Decimal("0.6"),),))
     result = learn([(a, 1, via), (via, 1, b)], data, fit_abs=10_000)
     inputs = dataclasses.replace(result.inputs, cell_line="<img>", notices=("<img>",))
-    page = report(dataclasses.replace(result, inputs=inputs))
+    page = logicfit.report(dataclasses.replace(result, inputs=inputs))
     assert "<img" not in page.html
-    assert set(Page(page.html).tags) <= set(Page(made.html).tags)
+    assert Page(page.html).tags.count("svg") == len(page.figures)
     assert f"{a} → {via} → {b}" in Page(page.html).text
-    for name in "network", "best", "prior", "fit":
+    for name in "evidence", "network", "best", "prior", "fit":
         assert {a, b} <= set(texts(page.figures[name]))
 
 

@@ -5,8 +5,10 @@ Each is what the caller gave, or else what the result's folder holds, or else is
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from logicfit.messages import count
@@ -23,10 +25,9 @@ from logicfit.workflows.report.evidence import evidence_figure, supports
 
 Summary = Mapping[str, Any]
 
-_SOLVERS: dict[str, Callable[[Problem, Backend, Run], Findings]] = {
-    "evidence": evidence_of,
-    "front": front_of,
-}
+_FRONT_SHARE = 0.25
+"""The share of the time left that the front may take. It is slow to prove whole, and its sizes
+near the optimum, which matter most, are proved first."""
 
 
 def add_findings(
@@ -40,15 +41,21 @@ def add_findings(
     problem = result.problem
     if run and not _may_finish(result, run):
         run = None
-    for name, add in ("evidence", _add_evidence), ("front", _add_front):
+    for name, solve, add in ("evidence", evidence_of, _add_evidence), ("front", _front, _add_front):
         summary = _known(draft, name, problem, folder, given[name])
         if summary is None and run and run.remaining != 0:
-            found = _SOLVERS[name](problem, get_backend(DEFAULT_BACKEND), run)
+            found = solve(problem, get_backend(DEFAULT_BACKEND), run)
             if found.stopped == "interrupt":
                 raise KeyboardInterrupt
             summary = found.summary()
         if summary and summary["status"] == "optimal":
             add(draft, summary)
+
+
+def _front(problem: Problem, backend: Backend, run: Run) -> Findings:
+    if (seconds := run.remaining) is not None:
+        run = replace(run, deadline=monotonic() + _FRONT_SHARE * seconds)
+    return front_of(problem, backend, run)
 
 
 def _may_finish(result: Result, run: Run) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from logicfit.drawing.figure import FORMATS, Figure
-from logicfit.formats.common.ledger import read_ledger
+from logicfit.formats.common.ledger import read_ledger, saved_result
 from logicfit.formats.common.reading import FilePath
 from logicfit.formats.common.writing import (
     ReadFiles,
@@ -63,7 +63,9 @@ def save_figures(
         possible: The names of all the figures that a page of this kind can have.
     """
     contents = {f"{name}.{format}": figure.to_bytes(format) for name, figure in figures.items()}
-    ledger = read_ledger(Path(folder).expanduser())
+    # Beside a result, `learn` clears away what is outdated, and other commands keep figures too.
+    place = Path(folder).expanduser()
+    ledger = {} if saved_result(place) else read_ledger(place)
     outdated = [
         file
         for name in possible
