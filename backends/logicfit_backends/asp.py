@@ -7,15 +7,18 @@ from contextlib import closing, contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
+from math import prod
 from typing import Any
 
 import clingo
 
-from logicfit import Backend, InputError, Program, Run, Solution, Stopped, hookimpl
+from logicfit import Backend, InputError, Program, Run, Solution, Stopped, Sum, hookimpl
 from logicfit.compiling.cnf import without_arcs
+from logicfit.compiling.linear import combined
 from logicfit.formats.asp import MAX_INTEGER, asp_text
 from logicfit.solving.checking import checked
 from logicfit.solving.cores import tighten
+from logicfit.solving.scaling import Scaling
 from logicfit_backends import aspif
 from logicfit_backends.clingo_cores import Session
 from logicfit_backends.clingo_runs import (
@@ -96,6 +99,8 @@ class Asp(Backend):
             return next(optima, None)
 
     def optima(self, program: Program, run: Run) -> Generator[Solution, None, None]:
+        if program.formulation.objective == "weighted":
+            program, run = _weighted(program, run)
         stages = STAGES if self.strategy == "staged" else ((self.strategy, "no", "umax"),)
         if not (program.objectives and program.origin):
             stages = stages if program.objectives else stages[-1:]
@@ -185,6 +190,17 @@ class Asp(Backend):
             yield solver
         finally:
             count_work(solver, run)
+
+
+def _weighted(program: Program, run: Run) -> tuple[Program, Run]:
+    """The program with one objective for all, if that fits, and a run that takes its bounds."""
+    terms, constant = combined(program.objectives)
+    if not (program.objectives[1:] and Scaling(None, MAX_INTEGER).fits(terms)):
+        return program, run
+    total, shift = Sum.of(terms)
+    unit = prod(objective.most + 1 for objective in program.objectives[1:])
+    scaled = replace(run, bound=lambda value: run.bound((value + shift + constant) // unit))
+    return replace(program, objectives=(total,)), scaled
 
 
 def _for_hard_search(program: Program, run: Run) -> Program:

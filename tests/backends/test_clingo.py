@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from logicfit import Dataset, Network, Program, Run, Settings, Setup, Sum
+from logicfit import Dataset, Formulation, Network, Program, Run, Settings, Setup, Sum
 from logicfit.compiling.program import Bound, Definition, Reason, Support
 from logicfit.solving import cores
 from logicfit.solving.plugins import get_backend
@@ -67,6 +67,15 @@ def test_clingo_reports_each_better_solution_and_its_work():
     assert run.statistics["conflicts"] > 0
     get_backend("asp").optimize(program, run := Run())
     assert run.statistics["cores"] > 0
+
+
+def test_one_weighted_objective_gives_the_same_optimum_and_bounds_on_the_first():
+    first, second = Sum(((3, 1), (3, 2), (5, -3), (2, 4))), Sum(((4, 1), (1, 2), (7, 3)))
+    program = Program(4, clauses=((1, 2), (-3, 4)), objectives=(first, second))
+    bounds = []
+    weighted = replace(program, formulation=Formulation(objective="weighted"))
+    assert get_backend("asp").optimize(weighted, Run(bound=bounds.append)) == {2, 3, 4}
+    assert max(bounds) == 5
 
 
 def test_a_core_that_propagation_finds_holds_no_bystander():
