@@ -30,10 +30,16 @@ def test_a_declared_gate_stays_whatever_the_length():
     assert spelled(edges, length=1, gates=(gate,)) == ["d<-a", "d<-b", "d<-c", "d<-a+b+c"]
 
 
-@pytest.mark.parametrize(("inputs", "length"), [(25, 5), (2000, 1)])
+@pytest.mark.parametrize(("inputs", "length"), [(25, 2), (2000, 1)])
 def test_too_many_are_refused_with_the_node_and_a_length_that_fits(inputs, length):
     with pytest.raises(InputError, match=f"hub, which has {inputs} inputs.*--length {length} "):
         candidates(star(inputs), NOTHING)
+
+
+def test_a_length_raises_the_limit():
+    assert len(candidates(star(450), NOTHING, 2)) == 450 + 450 * 449 // 2 > 100_000
+    with pytest.raises(InputError, match=r"limit of 1,000,000 .* --length 2 --one"):
+        candidates(star(450), NOTHING, 3)
 
 
 def test_a_length_brings_a_wide_node_within_the_limit():

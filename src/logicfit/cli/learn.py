@@ -7,10 +7,12 @@ from pathlib import Path
 
 from logicfit.cli import settings
 from logicfit.cli.inputs import add_input_arguments, input_keywords
-from logicfit.cli.learn_text import announce, describe, infeasibility, so_far
+from logicfit.cli.learn_text import advise_time_limit, announce, describe, infeasibility, so_far
 from logicfit.cli.output import add_json_option, conclude, show
 from logicfit.cli.progress import progress_line
 from logicfit.errors import InputError
+from logicfit.formats.inputs import Inputs
+from logicfit.problem.problem import Problem
 from logicfit.workflows.learn.learn import learn
 
 
@@ -58,6 +60,12 @@ def run(args: argparse.Namespace) -> int:
 
         tables = [args.treatments, *(one for one in args.rename if isinstance(one, str))]
         prepare_result(args.out, [args.network, args.data, *filter(None, tables)], also=[page])
+
+    def on_read(inputs: Inputs, problem: Problem) -> None:
+        announce(inputs, problem)
+        if args.time_limit is None:
+            advise_time_limit(problem)
+
     with progress_line() as say:
         result = learn(
             **input_keywords(args),
@@ -69,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
             behaviors=args.behaviors,
             max_models=args.max_models,
             local_search=args.local_search,
-            on_read=announce,
+            on_read=on_read,
             progress=lambda progress: say(so_far(progress)),
         )
     written = save(result, args.out) if args.out else []

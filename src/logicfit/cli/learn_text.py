@@ -10,8 +10,10 @@ from textwrap import indent
 
 from logicfit.cli.output import notify, state
 from logicfit.family.family import Family
+from logicfit.family.loading import is_large_prior
 from logicfit.formats.inputs import Inputs
 from logicfit.messages import count, listing
+from logicfit.problem.candidates import advice_on_length
 from logicfit.problem.problem import Problem
 from logicfit.solving.backend import Stopped
 from logicfit.values.shares import percent
@@ -44,6 +46,8 @@ def announce(inputs: Inputs, problem: Problem) -> None:
         file=sys.stderr,
     )
     notify(inputs.notices)
+    if problem.settings.length in (1, 2):
+        return
     other = ", and so may --compress none" if used != read else ""
     notify(
         f"{node.name} has {len(node.inputs)} inputs and {len(node.gates):,} candidates,"
@@ -51,6 +55,13 @@ def announce(inputs: Inputs, problem: Problem) -> None:
         for node in problem.nodes
         if len(node.gates) > _WIDE
     )
+
+
+def advise_time_limit(problem: Problem) -> None:
+    """Warn of a search that has no time limit, and is unlikely to end."""
+    if is_large_prior(problem):
+        advice = advice_on_length(problem.settings.length)
+        notify([f"on so large a network, a proof may take hours and gigabytes. {advice}"])
 
 
 def so_far(progress: Progress) -> str:

@@ -43,7 +43,7 @@ class Expander:
     """Builds the diagrams of one problem's groups."""
 
     def __init__(self, problem: Problem) -> None:
-        self.layout = layout = lay_out(problem.candidates, problem.dataset.setup.readouts)
+        self.layout = layout = lay_out(problem.candidates)
         numbers = {node.name: number for number, node in enumerate(problem.nodes)}
         order = [numbers[name] for name in layout.names[: len(layout.owned)]]
         self._choosers = choosers_of(problem, order)

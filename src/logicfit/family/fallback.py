@@ -1,7 +1,10 @@
 """When local search runs: only once it is clear that the solver may not finish.
 
-It shares nothing with the solver but the best model, which it reads. So it cannot steer the solver,
-and what it finds is never credited to the solver.
+There are two kinds. Hill climbing needs no solver. On a large prior, the backend does far better by
+solving neighbourhoods of the best model.
+
+Local search shares nothing with the search of the whole program but the best model, which it reads.
+So it cannot steer that search, and what it finds is never credited to the solver.
 """
 
 from __future__ import annotations
@@ -9,17 +12,22 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from fractions import Fraction
 from math import inf
 from threading import Event, Thread
 from typing import NamedTuple
 
+from logicfit.family.loading import is_large_prior
 from logicfit.problem.checking import simulate, unmet
 from logicfit.problem.problem import Problem
-from logicfit.solving.backend import Run
+from logicfit.solving.backend import Backend, Run
 
 BRIEFLY = 0.5
 _SLICE = 0.04
 _LONGEST = 10.0
+_FRUITLESS = 20
+"""After this many neighbourhoods in a row with no gain, the solver gets the whole program."""
 
 
 class Found(NamedTuple):
@@ -38,11 +46,19 @@ class Fallback:
         best: The best model that it has found, among those that meet the user's demands.
     """
 
-    def __init__(self, problem: Problem, run: Run, known: Callable[[], Found | None]) -> None:
+    def __init__(
+        self, problem: Problem, backend: Backend, run: Run, known: Callable[[], Found | None]
+    ) -> None:
         """`known` gives the best model so far, whoever found it."""
-        self._problem, self._run, self._known = problem, run, known
+        self._problem, self._backend, self._run, self._known = problem, backend, run, known
         self._steps = self._climb()
         self.best: Found | None = None
+
+    def ahead(self) -> None:
+        """Go before the solver on a large prior, where the solver's own models come late."""
+        if is_large_prior(self._problem):
+            seconds = inf if (remaining := self._run.remaining) is None else remaining / 4
+            self._explore(min(seconds, _LONGEST), _FRUITLESS)
 
     @contextmanager
     def near_deadline(self, wanted: Callable[[], bool]) -> Iterator[None]:
@@ -73,6 +89,9 @@ class Fallback:
         """Take the solver's place, until the deadline or else for some seconds at most."""
         left = inf if (remaining := self._run.remaining) is None else max(remaining, _SLICE)
         end = time.monotonic() + (left if until_deadline else min(left, _LONGEST))
+        if is_large_prior(self._problem):
+            with suppress(MemoryError):
+                self._explore(end - time.monotonic())
         while time.monotonic() < end:
             self._spend(_SLICE)
             self._run.tick()
@@ -83,6 +102,23 @@ class Fallback:
         self._steps = self._climb()
         with suppress(KeyboardInterrupt):
             self._spend(BRIEFLY)
+
+    def _explore(self, seconds: float, fruitless: float = inf) -> None:
+        """Solve neighbourhoods for some seconds, or until so many in a row have gained nothing."""
+        from logicfit.family.subproblems import Subproblems
+
+        run = replace(self._run, deadline=time.monotonic() + seconds)
+        subproblems = Subproblems(self._problem, self._backend, run)
+        self._consider(0)
+        failures = 0
+        while run.remaining and failures < fruitless:
+            before = self.best
+            if (selection := subproblems.best_near(self._start())) is None:
+                self._spend(_SLICE)
+            else:
+                self._consider(selection)
+            failures = failures + 1 if self._rank(self.best) == self._rank(before) else 0
+            run.tick()
 
     def _spend(self, seconds: float) -> None:
         end = time.monotonic() + seconds
@@ -96,9 +132,12 @@ class Fallback:
         problem = self._problem
         if not unmet(problem, selection):
             error, size = problem.costs.error(simulate(problem, selection)), problem.size(selection)
-            best = self.best
-            if best is None or problem.rank(error, size) < problem.rank(best.error, best.size):
-                self.best = Found(selection, error, size, "local-search")
+            found = Found(selection, error, size, "local-search")
+            # An equally good model is taken too, as it has other neighbourhoods.
+            self.best = min(found, self.best, key=self._rank)
+
+    def _rank(self, found: Found | None) -> tuple[Fraction | float, int]:
+        return self._problem.rank(found.error, found.size) if found else (inf, 0)
 
     def _climb(self) -> Iterator[int | None]:
         # The empty model comes first, so that there is an answer however little time is left.

@@ -265,7 +265,7 @@ class Family(Sequence[Model]):
 
     @cached_property
     def _layout(self) -> Layout:
-        return lay_out(self.candidates, self.setup.readouts)
+        return lay_out(self.candidates)
 
     @cached_property
     def _rules(self) -> Counter[int]:

@@ -56,7 +56,7 @@ class Finder:
 
     def __post_init__(self) -> None:
         self._search: Search | None = None
-        self._fallback = Fallback(self.problem, self.run, lambda: self.best)
+        self._fallback = Fallback(self.problem, self.backend, self.run, lambda: self.best)
 
     @property
     def proved(self) -> bool:
@@ -129,6 +129,8 @@ class Finder:
             program = lower_in_time(problem, run)
         else:
             program = lower(problem, lambda clauses: run.check())
+        if self.local_search:
+            self._fallback.ahead()
         self._search = search = Search(self.backend, program, run, watch=self.watch)
         helping = self._fallback.near_deadline(lambda: not search.proved)
         solutions = self._solutions(search, one)

@@ -25,11 +25,14 @@ _PRIME = 2**61 - 1
 
 def hash_of_models(candidates: Sequence[Gate], parts: Iterable[Part]) -> str:
     """The hash, as 16 hexadecimal digits."""
-    numbers = [int.from_bytes(sha256(label(g).encode()).digest()) % _PRIME for g in candidates]
+
+    @cache
+    def number(candidate: int) -> int:
+        return int.from_bytes(sha256(label(candidates[candidate]).encode()).digest()) % _PRIME
 
     @cache
     def value(options: Options) -> int:
-        return sum(prod(numbers[at] for at in members(rule)) for rule in options.rules) % _PRIME
+        return sum(prod(map(number, members(rule))) for rule in options.rules) % _PRIME
 
     total = 0
     for diagram, buckets in parts:

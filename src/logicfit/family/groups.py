@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from logicfit.family.buckets import Bucket
@@ -33,9 +33,13 @@ class Groups:
     def __init__(self, problem: Problem, most: int) -> None:
         self.problem, self.most = problem, most
         self.models = self.answers = 0
-        self._expander = Expander(problem)
         self._expanded: dict[Group, _Expanded] = {}
         self._listed: dict[Group, list[int]] = {}
+
+    @cached_property
+    def _expander(self) -> Expander:
+        """Made only when needed, as it takes time for every candidate."""
+        return Expander(self.problem)
 
     @property
     def representatives(self) -> dict[int, dict[int, int]]:
@@ -93,7 +97,8 @@ class Groups:
             build = partial(self._expander.diagram, group, expanded.most)
             yield from ((size, models, build) for size, models in expanded.counts.items())
         by_size: dict[int, list[int]] = {}
-        for selection in sorted(self._listed.get(group, ()), key=self._path_key):
+        listed = self._listed.get(group, [])
+        for selection in sorted(listed, key=self._path_key) if len(listed) > 1 else listed:
             by_size.setdefault(self.problem.size(selection), []).append(selection)
         yield from ((size, len(some), some) for size, some in by_size.items())
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
-from logicfit.values.bits import members
 from logicfit.values.graphs import strong_components
 from logicfit.values.memories import split_source
 from logicfit.values.model import Gate
@@ -18,32 +18,24 @@ class Layout:
     Attributes:
         names: The targets of the candidates, one for each *layer*, then the other inputs.
         owned: For each layer, the selection of its node's candidates.
-        sources: For each candidate, the nodes that it reads, with or without a delay, as bits.
-        readouts: The readouts, as bits.
     """
 
     names: tuple[str, ...]
     owned: tuple[int, ...]
-    sources: tuple[int, ...]
-    readouts: int
-
-    def support(self, selection: int) -> int:
-        """The nodes that the selected gates use, as bits."""
-        used = 0
-        for number in members(selection):
-            used |= self.sources[number]
-        return used
 
 
-def lay_out(candidates: Sequence[Gate], readouts: Iterable[str]) -> Layout:
+def lay_out(candidates: Sequence[Gate]) -> Layout:
     """Order the nodes so that few are ever waiting for a target, which keeps diagrams narrow."""
     targets = list(dict.fromkeys(gate.target for gate in candidates))
     numbers = {name: number for number, name in enumerate(targets)}
     inputs: list[set[str]] = [set() for _ in targets]
     owned = [0] * len(targets)
-    for number, (target, offered) in enumerate(candidates):
-        inputs[numbers[target]].update(dict(offered))
-        owned[numbers[target]] |= 1 << number
+    start = 0
+    for target, run in groupby(candidates, key=lambda gate: gate.target):
+        gates = list(run)
+        inputs[numbers[target]].update(source for gate in gates for source, _ in gate.inputs)
+        owned[numbers[target]] |= (1 << len(gates)) - 1 << start
+        start += len(gates)
     node_of = {source: split_source(source)[0] for source in set().union(*inputs)}
     feeding = [
         sorted({numbers.get(node_of[source], target) for source in sources} - {target})
@@ -52,14 +44,7 @@ def lay_out(candidates: Sequence[Gate], readouts: Iterable[str]) -> Layout:
     components = strong_components(feeding)
     order = _order(feeding, components)
     names = (*(targets[node] for node in order), *sorted(node_of.values() - numbers.keys()))
-    bit = {name: 1 << position for position, name in enumerate(names)}
-    source_bit = {source: bit[node] for source, node in node_of.items()}
-    return Layout(
-        names,
-        tuple(owned[node] for node in order),
-        tuple(sum(set(map(source_bit.__getitem__, dict(gate.inputs)))) for gate in candidates),
-        sum(bit.get(name, 0) for name in readouts),
-    )
+    return Layout(names, tuple(owned[node] for node in order))
 
 
 def _order(feeding: Sequence[Sequence[int]], components: Sequence[Sequence[int]]) -> list[int]:

@@ -13,7 +13,9 @@ from logicfit.values.memories import memory, spelled_as_memory
 from logicfit.values.model import Gate, Input
 from logicfit.values.network import Edge, Network, edges_of
 
-MAX_CANDIDATES = 100_000
+MAX_CANDIDATES = 1_000_000
+MAX_WITHOUT_LENGTH = 100_000
+"""The limit where no `length` is given. So many then come from nodes too wide for any solver."""
 
 
 def candidates(network: Network, setup: Setup, length: int = 0, delay: int = 0) -> tuple[Gate, ...]:
@@ -23,7 +25,7 @@ def candidates(network: Network, setup: Setup, length: int = 0, delay: int = 0) 
     An edge into a stimulus gives none. Gates come by target, then by their number of inputs.
 
     Raises:
-        InputError: There would be more than `MAX_CANDIDATES`.
+        InputError: There would be too many.
     """
     if delay and (ambiguous := next(filter(spelled_as_memory, network.nodes), None)):
         raise InputError(f"the node {ambiguous} is spelled like a delayed input. Rename it")
@@ -57,6 +59,12 @@ def candidates(network: Network, setup: Setup, length: int = 0, delay: int = 0) 
     return tuple(sorted(found, key=lambda gate: gate.rank))
 
 
+def advice_on_length(length: int) -> str:
+    """The one command that works on a large network. Its length is 2, unless this is 1."""
+    options = f"--length {1 if length == 1 else 2} --one --time-limit 60"
+    return f"For a good model and a bound on its error, run `learn` with {options}"
+
+
 def _sets(offered: Sequence[Input], length: int) -> Iterator[tuple[Input, ...]]:
     """Each sorted set of at most `length` of these inputs that reads no node twice."""
     by_node: dict[str, list[Input]] = {}
@@ -72,17 +80,17 @@ def _sets(offered: Sequence[Input], length: int) -> Iterator[tuple[Input, ...]]:
 
 def _refuse_too_many(inputs: dict[str, list[Input]], length: int) -> None:
     counts = {target: _count(offered, length) for target, offered in inputs.items()}
-    if sum(counts.values()) <= MAX_CANDIDATES:
+    limit = MAX_CANDIDATES if length else MAX_WITHOUT_LENGTH
+    if sum(counts.values()) <= limit:
         return
     worst = max(counts, key=lambda target: (counts[target], len(inputs[target])))
-    fitting = 0
-    while sum(_count(offered, fitting + 1) for offered in inputs.values()) <= MAX_CANDIDATES:
-        fitting += 1
-    advice = f"--length {fitting} or less" if fitting else "--length and a smaller network"
+    fitting = (n for n in (2, 1) if sum(_count(o, n) for o in inputs.values()) <= MAX_CANDIDATES)
+    advice = "Use a smaller network"
+    if short := next(fitting, 0):
+        advice = f"--length limits the inputs of a gate. {advice_on_length(short)}"
     raise InputError(
-        f"the network gives more than the limit of {MAX_CANDIDATES:,} candidate gates, most of "
-        f"them on {worst}, which has {len(inputs[worst])} inputs. Bound each gate with {advice}."
-        " If compression gave it those inputs, --compress none may do too"
+        f"the network gives more than the limit of {limit:,} candidate gates. The most are on"
+        f" {worst}, which has {len(inputs[worst])} inputs. {advice}"
     )
 
 

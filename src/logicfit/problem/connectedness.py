@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from logicfit.compiling.program import Arc, Builder
 from logicfit.problem.nodes import Link
 from logicfit.values.bits import members
+from logicfit.values.graphs import reached
 
 if TYPE_CHECKING:
     from logicfit.problem.problem import Problem
@@ -29,7 +30,7 @@ def feedback_links(problem: Problem) -> list[Link]:
 def trim(problem: Problem, selection: int) -> int:
     """The selected gates that have a path to a sink."""
     inputs = problem.inputs_used(selection)
-    idle = inputs.keys() - _before_sinks(problem, _in_use(problem, inputs))
+    idle = inputs.keys() - _before_sinks(problem, links_in_use(problem, inputs))
     if not idle:
         return selection
     places = problem.places
@@ -38,30 +39,21 @@ def trim(problem: Problem, selection: int) -> int:
 
 def loose_ends(problem: Problem, inputs: Mapping[int, int]) -> set[int]:
     """The nodes that keep a model from being connected, where each node uses these inputs."""
-    nodes, links = problem.nodes, _in_use(problem, inputs)
+    nodes, links = problem.nodes, links_in_use(problem, inputs)
     sources = {number for number, node in enumerate(nodes) if node.is_source}
-    after_sources = _reached(sources, ((link.source, link.target) for link in links))
+    after_sources = reached(sources, ((link.source, link.target) for link in links))
     without_gates = {link.source for link in links} - sources - inputs.keys()
     return without_gates | (inputs.keys() - (after_sources & _before_sinks(problem, links)))
 
 
-def _in_use(problem: Problem, inputs: Mapping[int, int]) -> list[Link]:
+def links_in_use(problem: Problem, inputs: Mapping[int, int]) -> list[Link]:
+    """The links that a model takes, where each node uses these inputs."""
     return [link for link in problem.links if link.inputs & inputs.get(link.target, 0)]
 
 
 def _before_sinks(problem: Problem, links: Iterable[Link]) -> set[int]:
     sinks = {number for number, node in enumerate(problem.nodes) if node.is_sink}
-    return _reached(sinks, ((link.target, link.source) for link in links))
-
-
-def _reached(starts: set[int], steps: Iterable[tuple[int, int]]) -> set[int]:
-    following: dict[int, list[int]] = {}
-    for tail, head in steps:
-        following.setdefault(tail, []).append(head)
-    pending = list(starts)
-    for node in pending:
-        pending += following.pop(node, ())
-    return set(pending)
+    return reached(sinks, ((link.target, link.source) for link in links))
 
 
 def constrain(builder: Builder, problem: Problem, in_use: Callable[[Link], int]) -> None:

@@ -48,7 +48,7 @@ def lower(problem: Problem, watch: Callable[[int], None] = lambda clauses: None)
     for node, own in zip(nodes, numbers, strict=False):
         watch(0)
         sorts.append(_sort_states(node, own, numbers))
-    clauses = _count_clauses(covers, sorts)
+    clauses = _count_clauses(covers, sorts, watch)
     for node, cover in zip(nodes, covers, strict=True):
         watch(clauses)
         builder.clauses += redundancy.clauses(node.gates, cover.__getitem__)
@@ -173,9 +173,12 @@ def _sort_states(node: Node, own: Sequence[int], numbers: Sequence[Sequence[int]
     ]
 
 
-def _count_clauses(covers: Sequence[Covers], sorts: Sequence[Sequence[Alike]]) -> int:
+def _count_clauses(
+    covers: Sequence[Covers], sorts: Sequence[Sequence[Alike]], watch: Callable[[int], None]
+) -> int:
     """About how many clauses the states take. Past the limit, the problem is refused."""
     counts = [sum(map(c.clauses_for, alikes)) for c, alikes in zip(covers, sorts, strict=True)]
+    watch(sum(counts))
     if sum(counts) > MAX_CLAUSES:
         worst = covers[counts.index(max(counts))].node
         raise InputError(

@@ -9,11 +9,12 @@ once, and the rules are repeated until none removes a node.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from logicfit.problem.contraction import Contraction
 from logicfit.values.dataset import Setup
+from logicfit.values.graphs import reached
 from logicfit.values.network import Edge, Network, edges_of
 
 
@@ -78,17 +79,16 @@ class _Graph:
         a cue is in no connected model. In the other space, a node that is off in every model only
         keeps gates from firing, as leaving those gates out does, unless it is negated.
         """
-        sources = {node: [edge.source for edge in edges] for node, edges in self.into.items()}
-        targets = {node: [edge.target for edge in edges] for node, edges in self.out.items()}
+        arcs = [(edge.source, edge.target) for edge in self.network.edges]
         starts = [*space.setup.stimulated, *space.setup.activated]
         if space.connected:
-            live = _reached(starts, targets)
+            live = reached(starts, arcs)
         else:
             negative = [edge for edge in self.network.edges if edge.sign < 0]
-            live = _reached([*starts, *(edge.target for edge in negative)], targets)
+            live = reached([*starts, *(edge.target for edge in negative)], arcs)
             live.update(edge.source for edge in negative)
         live |= self.kept
-        return set(self.hidden) - _reached(self.kept, {n: live & {*sources[n]} for n in live})
+        return set(self.hidden) - reached(self.kept, ((t, s) for s, t in arcs if s in live))
 
     def relays(self, space: Space) -> list[str]:
         """The hidden nodes with one input that can be bypassed together, upstream first.
@@ -154,14 +154,6 @@ class _Graph:
                     or target in declaring
                 ):
                     yield from sources - {origin}
-
-
-def _reached(starts: Iterable[str], onward: Mapping[str, Iterable[str]]) -> set[str]:
-    reached = set(pending := list(starts))
-    for node in pending:
-        pending += (fresh := set(onward[node]) - reached)
-        reached |= fresh
-    return reached
 
 
 def _part(network: Network, nodes: set[str], without: Collection[Edge] = ()) -> Network:

@@ -1,10 +1,24 @@
-"""Strongly connected components."""
+"""Reachability and strongly connected components."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeVar
 
 import rustworkx
+
+N = TypeVar("N", bound=Hashable)
+
+
+def reached(starts: Iterable[N], arcs: Iterable[tuple[N, N]]) -> set[N]:
+    """The starts, and each node to which these (tail, head) pairs lead from them."""
+    following: dict[N, list[N]] = {}
+    for tail, head in arcs:
+        following.setdefault(tail, []).append(head)
+    pending = list(starts)
+    for node in pending:
+        pending += following.pop(node, ())
+    return set(pending)
 
 
 def strong_components(sources: Sequence[Sequence[int]]) -> tuple[tuple[int, ...], ...]:

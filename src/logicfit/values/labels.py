@@ -6,6 +6,7 @@ A name may itself hold one of the signs, as `Ca2+` does. It is then written as i
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from logicfit.errors import InputError
 from logicfit.values.model import Gate, Input
@@ -30,6 +31,7 @@ def parse_label(text: str) -> Gate:
     return Gate(_plain(target), tuple(sorted(inputs)))
 
 
+@lru_cache(maxsize=1 << 14)
 def _escaped(name: str) -> str:
     return _SIGNS.sub(lambda sign: f"%{ord(sign[0]):02X}", name)
 
