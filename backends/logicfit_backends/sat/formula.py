@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from logicfit import Bound, Program, to_cnf
-from logicfit.compiling.program import Clause
+from logicfit.compiling.cnf import without_definitions
+from logicfit.compiling.elimination import forbid_unfounded
+from logicfit.compiling.program import Builder, Clause, Support
+
+_GROWTH = 4
+"""The most that foundedness may multiply the variables by."""
 
 _LEVELS = 64
 """The most values that a bound's totalizer tells apart. Its clauses grow with the square."""
@@ -19,16 +24,26 @@ class Formula:
     Attributes:
         lifted: Each clause that holds for the present question alone has this literal too, and
             solvers assume it false. Making it true lifts them all.
+        supports: Those of the program that have not yet been turned into clauses.
     """
 
     variables: int
     clauses: list[Clause]
+    supports: Sequence[Support] = ()
     lifted: int = 0
     _counts: dict[tuple[int, ...], list[int]] = field(default_factory=dict)
 
     def variable(self) -> int:
         self.variables += 1
         return self.variables
+
+    def add_foundedness(self, check: Callable[[], None]) -> None:
+        """Add, once, the clauses against loops that only explain themselves."""
+        if self.supports:
+            builder = Builder(self.variables)
+            forbid_unfounded(builder, self.supports, check, _GROWTH * self.variables)
+            self.clauses += without_definitions(builder.build((), ())).clauses
+            self.variables, self.supports = builder.variables, ()
 
     def begin_question(self) -> None:
         """Lift the last question's clauses."""

@@ -25,7 +25,7 @@ class Session:
     def __init__(self, program: Program, run: Run) -> None:
         self._program = program
         plain = to_cnf(replace(tightened_if_worthwhile(program, run), bounds=()))
-        self._formula = Formula(plain.variables, list(plain.clauses))
+        self._formula = Formula(plain.variables, list(plain.clauses), plain.supports)
         self._solvers: list[Solver] = []
         self._relaxations: dict[Sum, Relaxation] = {}
 

@@ -17,6 +17,12 @@ _CONFLICTS = 2000
 _PROPAGATIONS = 3_000_000
 """A turn ends at either budget. It takes about a tenth of a second."""
 
+_THRIFT = 10
+"""The most that the budget for minimizing a core is divided by."""
+
+_STUCK = 4000
+"""The conflicts after which one solve counts as hard."""
+
 _BATCH = 50_000
 
 
@@ -40,6 +46,7 @@ class Solver:
         self._watched: Sequence[int] = ()
         self._false_in: dict[int, int] = {}
         self._solutions = 0
+        self._thrift = 1
 
     @property
     def conflicts(self) -> int:
@@ -48,7 +55,11 @@ class Solver:
 
     def solve(self, false: Sequence[int]) -> bool:
         self._watched = false
-        return bool(self.attempt(false, 0))
+        if (verdict := self.attempt(false, _STUCK)) is None:
+            # These clauses halve the pace, and pay only where a single solve is hard.
+            self.formula.add_foundedness(self.check)
+            verdict = self.attempt(false, 0)
+        return bool(verdict)
 
     def refutes(self, false: Sequence[int], conflicts: int) -> bool:
         # An earlier solution often has them all false, which spares the solve.
@@ -57,7 +68,13 @@ class Solver:
             witnesses &= self._false_in.get(literal, 0)
         if witnesses:
             return False
-        if verdict := self.attempt(false, conflicts):
+        verdict = self.attempt(false, max(conflicts // self._thrift, 1))
+        # Where the budget keeps running out, it is spent in vain, and a smaller one does as well.
+        if verdict is None:
+            self._thrift = min(self._thrift + 1, _THRIFT)
+        elif not verdict:
+            self._thrift = max(self._thrift - 1, 1)
+        if verdict:
             bit, self._solutions = 1 << self._solutions, self._solutions + 1
             for literal in set(self._watched).difference(self.true(self._watched)):
                 self._false_in[literal] = self._false_in.get(literal, 0) | bit

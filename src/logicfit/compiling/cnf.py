@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import product
 
+from logicfit.compiling.elimination import forbid_cycles
 from logicfit.compiling.formulation import Formulation
 from logicfit.compiling.program import Bound, Builder, Program
 
@@ -21,34 +22,9 @@ def without_definitions(program: Program) -> Program:
 
 
 def without_arcs(program: Program) -> Program:
-    """The program with acyclicity as definitions and clauses.
-
-    Vertices are taken out one by one, least connected first, and each path through one becomes
-    an arc. A cycle then ends as a loop. Every new variable is defined, so no solution is doubled.
-    """
+    """The program with acyclicity as definitions and clauses, by vertex elimination."""
     builder = Builder(program.variables)
-    into: dict[int, dict[int, list[int]]] = {v: {} for arc in program.arcs for v in arc[1:]}
-    out: dict[int, dict[int, list[int]]] = {vertex: {} for vertex in into}
-
-    def join(tail: int, head: int, *literals: int) -> None:
-        if tail == head:
-            builder.clauses.append(tuple(-literal for literal in literals))
-        else:
-            into[head][tail] = out[tail].setdefault(head, [])
-            into[head][tail].append(builder.all_of(literals))
-
-    for literal, tail, head in program.arcs:
-        join(tail, head, literal)
-    while into:
-        vertex = min(into, key=lambda vertex: len(into[vertex]) * len(out[vertex]))
-        entering = {tail: builder.any_of(ways) for tail, ways in into.pop(vertex).items()}
-        leaving = {head: builder.any_of(ways) for head, ways in out.pop(vertex).items()}
-        for tail in entering:
-            del out[tail][vertex]
-        for head in leaving:
-            del into[head][vertex]
-        for tail, head in product(entering, leaving):
-            join(tail, head, entering[tail], leaving[head])
+    forbid_cycles(builder, program.arcs)
     return builder.extending(replace(program, arcs=()))
 
 
