@@ -17,9 +17,6 @@ _CONFLICTS = 2000
 _PROPAGATIONS = 3_000_000
 """A turn ends at either budget. It takes about a tenth of a second."""
 
-_THRIFT = 10
-"""The most that the budget for minimizing a core is divided by."""
-
 _STUCK = 4000
 """The conflicts after which one solve counts as hard."""
 
@@ -46,7 +43,6 @@ class Solver:
         self._watched: Sequence[int] = ()
         self._false_in: dict[int, int] = {}
         self._solutions = 0
-        self._thrift = 1
 
     @property
     def conflicts(self) -> int:
@@ -68,13 +64,7 @@ class Solver:
             witnesses &= self._false_in.get(literal, 0)
         if witnesses:
             return False
-        verdict = self.attempt(false, max(conflicts // self._thrift, 1))
-        # Where the budget keeps running out, it is spent in vain, and a smaller one does as well.
-        if verdict is None:
-            self._thrift = min(self._thrift + 1, _THRIFT)
-        elif not verdict:
-            self._thrift = max(self._thrift - 1, 1)
-        if verdict:
+        if verdict := self.attempt(false, conflicts):
             bit, self._solutions = 1 << self._solutions, self._solutions + 1
             for literal in set(self._watched).difference(self.true(self._watched)):
                 self._false_in[literal] = self._false_in.get(literal, 0) | bit

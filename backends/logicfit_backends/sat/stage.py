@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from random import Random
 
 from logicfit import Bound, Run, Solution
-from logicfit.solving.cores import THOROUGH, Descent
+from logicfit.solving.cores import BRISK, THOROUGH, Descent
 from logicfit.solving.relaxation import Relaxation
 from logicfit_backends.sat.improving import dive
 from logicfit_backends.sat.solver import Solver
@@ -41,7 +41,9 @@ class Stage:
         self._total, self._minimize, self._team = bound.total, minimize, team
         self._variables, self._run = variables, run
         start.charge(team[0].at_least)
-        self._descent = Descent(start, bound.limit, THOROUGH, self._solved, self._relaxing)
+        # Cores over counts alone are long whatever is spent on them.
+        effort = BRISK if start.weights.keys() <= start.counts.keys() else THOROUGH
+        self._descent = Descent(start, bound.limit, effort, self._solved, self._relaxing)
         self._random = Random(run.seed)
         self._reported: Solution | None = None
         self._began = team[-1].conflicts

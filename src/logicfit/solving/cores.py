@@ -43,7 +43,7 @@ class Effort(NamedTuple):
 
     Attributes:
         shrink_past: The length past which a core is minimized, with a solve for each literal.
-        conflicts: The budget of each such solve.
+        conflicts: The greatest budget of each such solve.
         exhaust: After so many cores in a row that needed only one true literal, it is no longer
             asked at once how many must be true.
     """
@@ -54,7 +54,8 @@ class Effort(NamedTuple):
 
 
 LIGHT = Effort(shrink_past=12, conflicts=10, exhaust=0)
-THOROUGH = Effort(shrink_past=1, conflicts=200, exhaust=4)
+BRISK = Effort(shrink_past=1, conflicts=40, exhaust=4)
+THOROUGH = Effort(shrink_past=1, conflicts=1500, exhaust=4)
 
 
 @dataclass
@@ -108,6 +109,12 @@ class Descent(Generic[S]):
                 self._widen(solver)
         self.done |= relaxation.lower > self.limit
 
+    @property
+    def _budget(self) -> int:
+        """Small cores pay where many more are to come, so the budget follows the gap."""
+        to_come = (self.limit - self.relaxation.lower) // max(self._level, 1)
+        return min(self.effort.conflicts, 30 + 3 * to_come**2)
+
     def _assumed(self) -> list[int]:
         weights, level = self.relaxation.weights, self._level
         return [v for v, weight in weights.items() if weight >= level and v not in self._hardened]
@@ -135,7 +142,7 @@ class Descent(Generic[S]):
         self._unexhausted += 1
         while count and self._unexhausted <= self.effort.exhaust:
             second = solver.at_least(count.first, count.literals)
-            if not solver.refutes([second], self.effort.conflicts) or self.done:
+            if not solver.refutes([second], self._budget) or self.done:
                 break
             self.relaxing(solver)
             count, self._unexhausted = self.relaxation.exhaust(count), 0
@@ -154,7 +161,7 @@ class Descent(Generic[S]):
         while doubtful and len(needed) + len(doubtful) > 1 and not self.done:
             self._claimed[solver] = [*needed, *doubtful]
             literal = doubtful.pop()
-            if solver.refutes([*needed, *doubtful], self.effort.conflicts):
+            if solver.refutes([*needed, *doubtful], self._budget):
                 kept = set(solver.core())
                 doubtful = [other for other in doubtful if other in kept]
             else:
