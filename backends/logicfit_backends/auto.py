@@ -16,6 +16,9 @@ from logicfit.solving.plugins import get_backend
 _MANY_ARCS = 24
 """From this many arcs up, a program has the dense feedback that `sat` is much better at."""
 
+_TOO_MANY_ARCS = 1500
+"""Past this many, the clauses by which `sat` excludes cycles take gigabytes."""
+
 _MANY_TERMS = 2000
 """Past this many weighted literals there are thousands of cores, and `asp` is quicker at each."""
 
@@ -108,7 +111,9 @@ class Auto(Backend):
     def _suits_sat(self, program: Program) -> bool:
         if self._options or not (program.origin and program.objectives):
             return False
-        return len(program.objectives[0].terms) <= _MANY_TERMS
+        # Under a penalty the gates are weighted too, but `sat` counts those by node.
+        terms = sum(abs(literal) > program.decisions for _, literal in program.objectives[0].terms)
+        return terms <= _MANY_TERMS and len(program.arcs) <= _TOO_MANY_ARCS
 
     def _choose(self, program: Program) -> Backend:
         if self._chosen:

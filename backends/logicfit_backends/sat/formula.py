@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from logicfit import Bound, Program, to_cnf
 from logicfit.compiling.cnf import without_definitions
@@ -32,6 +32,10 @@ class Formula:
     supports: Sequence[Support] = ()
     lifted: int = 0
     _counts: dict[tuple[int, ...], list[int]] = field(default_factory=dict)
+
+    def copy(self) -> Formula:
+        counts = {literals: list(outputs) for literals, outputs in self._counts.items()}
+        return replace(self, clauses=list(self.clauses), _counts=counts)
 
     def variable(self) -> int:
         self.variables += 1

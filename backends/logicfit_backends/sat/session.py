@@ -18,6 +18,10 @@ from logicfit_backends.tightening import tightened_if_worthwhile
 
 _MAX_THREADS = 8
 
+_CLUTTER = 1.3
+"""Each question leaves variables behind, which slow every later solve. Once they have multiplied
+the variables by this, new solvers go on from the checkpoint."""
+
 
 class Session:
     """Answers questions on programs that differ only in their bounds and objectives."""
@@ -28,6 +32,8 @@ class Session:
         self._formula = Formula(plain.variables, list(plain.clauses), plain.supports)
         self._solvers: list[Solver] = []
         self._relaxations: dict[Sum, Relaxation] = {}
+        self._checkpoint: tuple[Formula, dict[Sum, Relaxation]] | None = None
+        self._latest_bounds: tuple[Bound, ...] | None = None
 
     def holds(self, program: Program) -> bool:
         """Whether this session can answer for a program."""
@@ -37,6 +43,7 @@ class Session:
 
     def optima(self, program: Program, run: Run) -> Generator[Solution, None, None]:
         """One optimal solution for each assignment of the shown variables."""
+        self._tidy(program, run)
         self._begin(program, run)
         weighted = Scaling(None, None) if program.formulation.objective == "weighted" else None
         if (best := lexicographic.optimum(program, self._minimize, run, weighted)) is not None:
@@ -48,6 +55,22 @@ class Session:
         """One solution for each assignment of the shown variables."""
         self._begin(program, run)
         yield from self._listed(program, run)
+
+    def _tidy(self, program: Program, run: Run) -> None:
+        """Take a checkpoint before the second optimum, and go back to it when that pays."""
+        earlier, self._latest_bounds = self._latest_bounds, program.bounds
+        if self._checkpoint:
+            if self._formula.variables > _CLUTTER * self._checkpoint[0].variables:
+                self._formula, self._relaxations = _copied(*self._checkpoint)
+                self._solvers = []
+        elif earlier is not None:
+            # Cores that are found with no bound and no hardening hold for every question. A bound
+            # that the questions share may be all that makes them easy, so then we do without.
+            if program.objectives and set(earlier).isdisjoint(program.bounds):
+                first = program.objectives[0]
+                self._begin(replace(program, bounds=()), run)
+                self._descend(Bound(first, first.most), run.quiet(), minimize=False)
+            self._checkpoint = _copied(self._formula, self._relaxations)
 
     def _begin(self, program: Program, run: Run) -> None:
         """Lift the last question's bounds, and add this one's."""
@@ -98,3 +121,9 @@ class Session:
             self._relaxations[bound.total] = stage.lasting
         self._formula.require(stage.rewritten())
         return stage.best
+
+
+def _copied(
+    formula: Formula, relaxations: dict[Sum, Relaxation]
+) -> tuple[Formula, dict[Sum, Relaxation]]:
+    return formula.copy(), {total: one.copy() for total, one in relaxations.items()}

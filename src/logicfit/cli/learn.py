@@ -81,15 +81,16 @@ def run(args: argparse.Namespace) -> int:
             progress=lambda progress: say(so_far(progress)),
         )
     written = save(result, args.out) if args.out else []
-    if page and result.family:
-        from logicfit.workflows.report.report import report
-
-        report(result, page)
-        written.append(Path(page))
     if args.json:
         show(args, result.summary(), "")
     elif not result.conflict:
-        print(describe(result))
+        print(describe(result), flush=True)
+    if page and result.family:
+        from logicfit.workflows.report.report import report
+
+        with progress_line() as say:
+            report(result, page, progress=say)
+        written.append(Path(page))
     status = conclude(args, result.stopped, written)
     if result.conflict:
         raise InputError(infeasibility(result.conflict, result.stopped))
