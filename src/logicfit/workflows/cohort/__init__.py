@@ -1,0 +1,1 @@
+"""`cohort`: the models of several samples, and what differs between them."""
