@@ -1,4 +1,4 @@
-"""Find the minimal interventions that reach given goals in every model."""
+"""Find the minimal interventions that reach given goals in every model, or across a cohort."""
 
 from __future__ import annotations
 
@@ -18,6 +18,10 @@ _SHOWN = 50
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "NETWORKS may also be the folder that `cohort --out` wrote. The strategies then work in all"
+        " the samples or, if none does, in as many as any can."
+    )
     settings.add_family_arguments(parser, setup=False)
     parser.add_argument(
         "scenarios",
@@ -72,6 +76,13 @@ def _lines(found: Strategies) -> Iterator[str]:
         f"Strategies: {total:,} for {count(len(found.scenarios), 'scenario')} in"
         f" {count(found.models, 'model')}, {state(found.stopped)} ({found.seconds['search']:.2f} s)"
     )
+    if total and found.most < len(found.samples):
+        yield (
+            f"No strategy works in all {len(found.samples):,} samples. These work in"
+            f" {found.most:,}, which is the most."
+        )
+    elif total and found.samples:
+        yield f"Each works in every sample ({found.most:,})."
     if total:
         yield "\n  size  force"
     elif found.undriven:
@@ -87,9 +98,12 @@ def _lines(found: Strategies) -> Iterator[str]:
             if not found.settings[name]
         ] + ["a greater --size"] * bool(found.settings["size"])
         advice = f" Try {' or '.join(wider)}." if wider else ""
-        yield f"No set of forced values reaches every goal in every model.{advice}"
-    for strategy in found.strategies[:_SHOWN]:
-        values = (switched(node, sign) for node, sign in strategy.items())
-        yield f"  {len(strategy):>4}  {', '.join(values) or 'nothing: the goals are already met'}"
+        where = " of any one sample" if found.samples else ""
+        yield f"No set of forced values reaches every goal in every model{where}.{advice}"
+    for at, strategy in enumerate(found.strategies[:_SHOWN]):
+        values = ", ".join(switched(node, sign) for node, sign in strategy.items())
+        missed = [name for name in found.samples if name not in found.works_in[at]]
+        remark = f"  (not in {listing(missed, 5)})" if missed else ""
+        yield f"  {len(strategy):>4}  {values or 'nothing: the goals are already met'}{remark}"
     if total > _SHOWN:
         yield f"  and {total - _SHOWN:,} more, which --out and --json list"

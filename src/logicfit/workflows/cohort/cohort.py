@@ -19,6 +19,7 @@ from logicfit.solving.plugins import DEFAULT_BACKEND
 from logicfit.workflows.cohort.comparison import Comparison, compare_groups, with_confidence
 from logicfit.workflows.cohort.groups import GroupSource, read_groups
 from logicfit.workflows.cohort.joint import Joint, joint_fit
+from logicfit.workflows.cohort.notices import merged_notices
 from logicfit.workflows.cohort.outcome import Cohort
 from logicfit.workflows.cohort.samples import Fitter, Sample
 from logicfit.workflows.cohort.saving import reserve_cohort, save_cohort
@@ -107,7 +108,9 @@ def cohort(
             if has_evidence:
                 work.weigh_edges()
             if comparison and replicates:
-                work.resample([n for names in comparison.groups.values() for n in names], replicates)
+                work.resample(
+                    [n for names in comparison.groups.values() for n in names], replicates
+                )
     except KeyboardInterrupt:
         work.stopped = "interrupt"
     if joint and not together:
@@ -117,7 +120,9 @@ def cohort(
     if not has_evidence:
         fitted = {name: replace(sample, evidence={}) for name, sample in fitted.items()}
     notices = (*_sample_notices(fitted), *_group_notices(fitted, members, comparison))
-    found = Cohort(fitted, work.stopped, together, members, comparison, has_evidence, notices, fitter)
+    found = Cohort(
+        fitted, work.stopped, together, members, comparison, has_evidence, notices, fitter
+    )
     if out:
         say("writing the tables and the report")
         save_cohort(found, out, samples=False)
@@ -147,12 +152,7 @@ def _joint(work: Work) -> Joint:
 
 
 def _sample_notices(samples: Mapping[str, Sample]) -> Iterator[str]:
-    about: dict[str, list[str]] = {}
-    for name, sample in samples.items():
-        for notice in sample.inputs.notices:
-            about.setdefault(notice, []).append(name)
-    for notice, names in about.items():
-        yield notice if len(names) == len(samples) else f"{listing(names, 5)}: {notice}"
+    yield from merged_notices({name: one.inputs.notices for name, one in samples.items()})
     if len(samples) == 1:
         yield "the data has one sample, so there is nothing to compare it with"
     if len({frozenset(one.shares) for one in samples.values() if one.shares}) > 1:

@@ -40,7 +40,10 @@ def edge_map(
     used = [edge for edge in values if any(values[edge])]
     marks: dict[tuple[Edge, str], tuple[Mark, str]] = {}
     for one in found.differences:
-        for mark, word, rises in (_plus, "without", one.needed_by), (_minus, "with", one.rejected_by):
+        for mark, word, rises in (
+            (_plus, "without", one.needed_by),
+            (_minus, "with", one.rejected_by),
+        ):
             for name, rise in rises.items():
                 marks[one.edge, name] = mark, f"\nfits worse {word} it, by {number(rise)}"
     edges, most = used, min(_MOST_ROWS, _MOST_CELLS // len(shares) + 1)
@@ -89,7 +92,9 @@ def shared_network(
     network, setup = _merged(found)
     title = "The shared network"
     figure = network_figure(title, looks, network, setup, key=sorted(key), notes=notes)
-    return figure, node_index({gate: look.words for gate, look in looks.items()}, network, setup, {})
+    return figure, node_index(
+        {gate: look.words for gate, look in looks.items()}, network, setup, {}
+    )
 
 
 def _merged(found: Cohort) -> tuple[Network, Setup]:

@@ -37,7 +37,9 @@ def read_groups(
     spellings: dict[str, str] = {}
     for group in groups:
         if (first := spellings.setdefault(group.casefold(), group)) != group:
-            raise InputError(f"the groups {first} and {group} differ only in case. Spell them alike")
+            raise InputError(
+                f"the groups {first} and {group} differ only in case. Spell them alike"
+            )
     if len(groups) < 2:
         found = f"only {listing(groups)} has any" if groups else "none has any"
         raise InputError(f"--groups needs two groups with samples, and {found}")

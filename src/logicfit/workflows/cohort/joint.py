@@ -138,7 +138,9 @@ def _search(
     parts = []
     for number, (name, fit) in enumerate(fits.items(), 1):
         progress(f"preparing sample {number:,} of {len(fits):,}")
-        parts.append(_listed(name, fit, backend, run) if backend.direct else _part(fit, backend, run))
+        parts.append(
+            _listed(name, fit, backend, run) if backend.direct else _part(fit, backend, run)
+        )
     own = next(iter(fits.values())).result.problem
     program = joint_program(parts, own.price * own.error_unit / own.size_unit)
     origin = program.origin
@@ -149,7 +151,9 @@ def _search(
             keep(origin.selections(search.best))
 
     # A direct backend takes one sample at a time, so another chooses among the models it listed.
-    search = Search(get_backend(DEFAULT_BACKEND) if backend.direct else backend, program, run, watch)
+    search = Search(
+        get_backend(DEFAULT_BACKEND) if backend.direct else backend, program, run, watch
+    )
     search.note(origin.solution([fit.selection for fit in fits.values()]))
     search.optimum()
 

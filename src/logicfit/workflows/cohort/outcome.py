@@ -9,11 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from logicfit.family.family import Family
 from logicfit.formats.common.reading import FilePath
 from logicfit.values.network import Edge, edges_of
 from logicfit.workflows.cohort.comparison import Comparison
 from logicfit.workflows.cohort.differences import Difference, forced_differences
-from logicfit.workflows.cohort.folders import cohort_fingerprint, folder_names
+from logicfit.workflows.cohort.index import cohort_fingerprint, folder_names
 from logicfit.workflows.cohort.joint import Joint
 from logicfit.workflows.cohort.samples import Fitter, Sample
 from logicfit.workflows.learn.result import Result, plain
@@ -62,9 +63,15 @@ class Cohort:
         return {name: one.result for name, one in self.samples.items() if one.result}
 
     @property
+    def families(self) -> dict[str, Family | None]:
+        """Each sample's family, or None if it has no model. `control` works on these."""
+        results = self.results
+        return {n: results[n].family or None if n in results else None for n in self.samples}
+
+    @property
     def fingerprint(self) -> str:
         """The same for the same samples with the same models."""
-        return cohort_fingerprint({name: one.family for name, one in self.results.items()})
+        return cohort_fingerprint(self.families)
 
     @cached_property
     def differences(self) -> list[Difference]:

@@ -50,10 +50,17 @@ def cohort_report(found: Cohort) -> Report:
         for name, fit in fits.items()
         if len(fits) <= _MOST_HEAT_MAPS
     }
-    facts: dict[str, Any] = {"figures": figures, "nodes": nodes, "fits": fits, "heat_maps": heat_maps}
+    facts: dict[str, Any] = {
+        "figures": figures,
+        "nodes": nodes,
+        "fits": fits,
+        "heat_maps": heat_maps,
+    }
     facts |= {"found": found, "unproved": unproved, "level": LEVEL}
     html = render(__package__, "cohort.html", facts)
-    origin = Origin(found.fingerprint, None, files_read(sample.inputs for sample in samples.values()))
+    origin = Origin(
+        found.fingerprint, None, files_read(sample.inputs for sample in samples.values())
+    )
     return Report(html, figures, found.notices, origin)
 
 
@@ -77,7 +84,9 @@ def _fit_map(fits: Mapping[str, Fit], columns: Columns) -> Figure:
     most = max((mse for readout in worst for mse in errors[readout].values()), default=0) or 1
 
     def cells(own: Mapping[str, float]) -> Sequence[Cell]:
-        known = {name: Cell(mse / most, f"mean squared error {mse:.3f}") for name, mse in own.items()}
+        known = {
+            name: Cell(mse / most, f"mean squared error {mse:.3f}") for name, mse in own.items()
+        }
         return [known.get(name, Cell(None, "no value")) for name in columns.names]
 
     rows = {readout: cells(errors[readout]) for readout in worst}

@@ -15,14 +15,9 @@ from logicfit.formats.common.reading import FilePath
 from logicfit.formats.common.table import write_rows
 from logicfit.formats.common.writing import atomic, reserve_folder, writing
 from logicfit.formats.inputs import Inputs
-from logicfit.workflows.cohort.folders import (
-    EDGE_COSTS,
-    JOINT_MODEL,
-    SUMMARY,
-    folder_names,
-    save_costs,
-)
+from logicfit.workflows.cohort.index import EDGE_COSTS, JOINT_MODEL, SUMMARY, folder_names
 from logicfit.workflows.cohort.outcome import Cohort
+from logicfit.workflows.cohort.resuming import save_costs
 from logicfit.workflows.cohort.samples import files_read
 from logicfit.workflows.cohort.tables import TABLES
 from logicfit.workflows.control import strategy_files

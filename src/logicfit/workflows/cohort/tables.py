@@ -32,7 +32,17 @@ def _shares(found: Cohort) -> Rows:
 
 
 def _edges(found: Cohort) -> Rows:
-    header = ["edge", "source", "sign", "target", "sample", "group", "proved", "lean_share", "share"]
+    header = [
+        "edge",
+        "source",
+        "sign",
+        "target",
+        "sample",
+        "group",
+        "proved",
+        "lean_share",
+        "share",
+    ]
     header += ["evidence", "without", "with", "forced", *["joint"] * bool(found.joint_edges)]
     forced = {(d.edge, name) for d in found.differences for name in (*d.needed_by, *d.rejected_by)}
     overall = {name: one.family.edge_frequencies() for name, one in found.results.items()}
@@ -74,7 +84,9 @@ def _groups(found: Cohort) -> Rows | None:
         return None
     keys = ["difference", "higher", "p", "p_corrected", "differs"]
     keys += ["confidence"] * bool(comparison.replicates)
-    rows = [[row["edge"], *row["shares"].values(), *map(row.get, keys)] for row in comparison.rows()]
+    rows = [
+        [row["edge"], *row["shares"].values(), *map(row.get, keys)] for row in comparison.rows()
+    ]
     return ["edge", *(f"share_{group}" for group in comparison.groups), *keys], rows
 
 

@@ -15,7 +15,7 @@ from logicfit.executors import completed, executor
 from logicfit.values.network import edges_of
 from logicfit.workflows.cohort.comparison import Replicate, replicate
 from logicfit.workflows.cohort.edge_costs import edge_costs
-from logicfit.workflows.cohort.folders import resumed, save_costs
+from logicfit.workflows.cohort.resuming import resumed, save_costs
 from logicfit.workflows.cohort.samples import Fitter, Sample
 from logicfit.workflows.learn.storage import save
 
@@ -70,7 +70,9 @@ class Work:
 
         No other edge can be a forced difference, since no sample needs it.
         """
-        optimal = {n: s.result for n, s in self.samples.items() if s.result and s.status == "optimal"}
+        optimal = {
+            n: s.result for n, s in self.samples.items() if s.result and s.status == "optimal"
+        }
         used = {e for one in optimal.values() for gate in one.best or () for e in edges_of(gate)}
         tasks = {}
         for name, result in optimal.items():
@@ -79,7 +81,9 @@ class Work:
                 tasks[name] = partial(edge_costs, self.fitter, result.problem, edges)
         for name, found in self._run(tasks, len(optimal), "samples have their evidence"):
             sample = self.samples[name]
-            self.samples[name] = sample = replace(sample, evidence={**sample.evidence, **found.costs})
+            self.samples[name] = sample = replace(
+                sample, evidence={**sample.evidence, **found.costs}
+            )
             if self.folders:
                 save_costs(sample, self.folders[name])
 

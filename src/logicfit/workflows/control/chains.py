@@ -14,19 +14,24 @@ from logicfit.workflows.control.circuits import real_node
 from logicfit.workflows.control.ensemble import Ensemble, Fact, facts
 
 
-def interchangeable(options: Iterable[Fact], models: Ensemble) -> dict[Fact, list[Fact]]:
+def interchangeable(options: Iterable[Fact], samples: Iterable[Ensemble]) -> dict[Fact, list[Fact]]:
     """These forced values in sets that do the same in every model, each under its first member."""
-    links = _links(models)
-    by_effect: dict[Fact, list[Fact]] = {}
+    links = list(map(_links, samples))
+    by_effect: dict[tuple[Fact, ...], list[Fact]] = {}
     for option in sorted(options):
-        node, sign = option
-        passed = set()
-        while node in links and node not in passed:
-            passed.add(node)
-            node, link_sign = links[node]
-            sign *= link_sign
-        by_effect.setdefault(option if node in passed else (node, sign), []).append(option)
+        by_effect.setdefault(tuple(_effect(option, own) for own in links), []).append(option)
     return {same[0]: same for same in by_effect.values()}
+
+
+def _effect(option: Fact, links: Mapping[str, tuple[str, int]]) -> Fact:
+    """The value that forcing this gives to the end of its chain. A ring has no end."""
+    node, sign = option
+    passed = set()
+    while node in links and node not in passed:
+        passed.add(node)
+        node, link_sign = links[node]
+        sign *= link_sign
+    return option if node in passed else (node, sign)
 
 
 def _links(models: Ensemble) -> Mapping[str, tuple[str, int]]:

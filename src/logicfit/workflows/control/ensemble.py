@@ -160,21 +160,25 @@ class Ensemble:
             off &= silent
         return off
 
-    def smaller(self, strategy: Collection[Fact]) -> list[Fact] | None:
-        """A proper subset of the strategy that works in all the models, if there is one.
 
-        Dropping one value at a time would not settle this, since a forced value can also do harm
-        that a second one repairs.
-        """
-        listed = list(strategy)
-        pending = [(listed[:at], listed[at + 1 :]) for at in range(len(listed))]
-        while pending:
-            forced, optional = pending.pop()
-            if not any(self.failures(scenario, forced, optional) for scenario in self.scenarios):
-                if not optional:
-                    return forced
-                pending += [([*forced, optional[0]], optional[1:]), (forced, optional[1:])]
-        return None
+def smaller(
+    strategy: Collection[Fact], samples: Sequence[Ensemble], needed: int
+) -> list[Fact] | None:
+    """A proper subset of the strategy that works in all models of so many samples, if there is one.
+
+    Dropping one value at a time would not settle this, since a forced value can also do harm that
+    a second one repairs.
+    """
+    listed = list(strategy)
+    pending = [(listed[:at], listed[at + 1 :]) for at in range(len(listed))]
+    while pending:
+        forced, optional = pending.pop()
+        failing = (any(s.failures(one, forced, optional) for one in s.scenarios) for s in samples)
+        if len(samples) - sum(failing) >= needed:
+            if not optional:
+                return forced
+            pending += [([*forced, optional[0]], optional[1:]), (forced, optional[1:])]
+    return None
 
 
 def _transposed(selections: Sequence[int], width: int) -> list[int]:

@@ -19,12 +19,14 @@ class Strategies:
 
     Attributes:
         stopped: Why the search ended early: `time-limit`, `interrupt`, or None.
-        models: How many models the strategies work in.
+        models: How many models were given.
         family_complete: `Family.complete` of those models.
         fingerprint: `Family.fingerprint` of those models.
         settings: The size limit, what may be intervened on, and the backend.
         undriven: The goals that some model has no rule for, and that may not be forced. They stay
-            unknown, so there is no strategy.
+            unknown, so there is no strategy. In a cohort, that holds for some of its samples.
+        samples: Those of a cohort that have models. Empty for a single family.
+        works_in: In a cohort, for each strategy, the samples in whose every model it works.
     """
 
     strategies: tuple[Strategy, ...]
@@ -37,11 +39,18 @@ class Strategies:
     settings: Mapping[str, Any]
     seconds: Mapping[str, float]
     undriven: tuple[str, ...] = ()
+    samples: tuple[str, ...] = field(default=(), repr=False)
+    works_in: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
 
     @property
     def complete(self) -> bool:
         """Whether it is proved that there is no other strategy for the models given."""
         return self.stopped is None
+
+    @property
+    def most(self) -> int:
+        """In how many samples of a cohort each strategy works. None works in more."""
+        return len(self.works_in[0]) if self.works_in else 0
 
     def frequencies(self) -> dict[tuple[str, int], float]:
         """For each forced value, the share of the strategies that have it, greatest first."""
@@ -55,15 +64,24 @@ class Strategies:
         return sorted({node for strategy in self.strategies for node in strategy})
 
     def to_frame(self) -> Any:
-        """A pandas frame with a row for each strategy: for each node 1 (on), -1 (off) or 0."""
+        """A pandas frame with a row for each strategy: for each node 1 (on), -1 (off) or 0.
+
+        For a cohort, the column `works_in` has the samples.
+        """
         import pandas
 
         nodes = self.nodes
         rows = [[strategy.get(node, 0) for node in nodes] for strategy in self.strategies]
-        return pandas.DataFrame(rows, columns=nodes)
+        frame = pandas.DataFrame(rows, columns=nodes)
+        return frame.assign(works_in=list(self.works_in)) if self.samples else frame
 
     def summary(self) -> dict[str, Any]:
         """The object that `--json` prints."""
+        cohort = {
+            "samples": list(self.samples),
+            "most": self.most,
+            "works_in": list(map(list, self.works_in)),
+        }
         return {
             "complete": self.complete,
             "stopped": self.stopped,
@@ -79,6 +97,7 @@ class Strategies:
             "undriven": list(self.undriven),
             "notices": list(self.notices),
             "interventions": list(map(dict, self.strategies)),
+            **(cohort if self.samples else {}),
         }
 
 

@@ -10,14 +10,19 @@ from typing import TextIO
 from logicfit.formats.caspo import Columns
 from logicfit.formats.common.cells import as_text
 from logicfit.formats.common.reading import FilePath
+from logicfit.formats.common.table import write_rows
 from logicfit.formats.common.writing import atomic, writing
-from logicfit.workflows.control.strategies import Strategies
+from logicfit.messages import switched
+from logicfit.workflows.control.strategies import Strategies, Strategy
 
-FILES = ("strategies.csv", "stats-strategies.csv", "strategies.json")
+FILES = ("strategies.csv", "stats-strategies.csv", "strategies.json", "strategy-samples.csv")
 
 
 def save_strategies(found: Strategies, folder: FilePath) -> list[Path]:
-    """Write caspo's two files, and the summary that says whether they are complete."""
+    """Write caspo's two files, and the summary that says whether they are complete.
+
+    For a cohort, a further table says in which samples each strategy works.
+    """
     paths = [Path(folder, name) for name in FILES]
     with (
         writing(folder, FILES, found.fingerprint),
@@ -28,7 +33,17 @@ def save_strategies(found: Strategies, folder: FilePath) -> list[Path]:
         write_strategies(found, table)
         write_statistics(found, statistics)
         print(json.dumps(found.summary()), file=summary)
-    return paths
+        if found.samples:
+            rows = (
+                [as_text(_spelled(strategy)), *(int(name in names) for name in found.samples)]
+                for strategy, names in zip(found.strategies, found.works_in, strict=True)
+            )
+            write_rows(["strategy", *map(as_text, found.samples)], rows, paths[3])
+    return paths if found.samples else paths[:3]
+
+
+def _spelled(strategy: Strategy) -> str:
+    return ", ".join(switched(node, sign) for node, sign in strategy.items())
 
 
 def write_strategies(found: Strategies, file: TextIO) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from logicfit.compiling.program import Builder, Program, Solution, Sum
 from logicfit.formats.scenarios import Scenario
@@ -17,7 +18,7 @@ class StrategyProgram:
     Equal parts of formulas are built once, so a model adds only what sets it apart.
     """
 
-    def __init__(self, options: Iterable[Fact], size: int) -> None:
+    def __init__(self, options: Iterable[Fact], size: int, samples: int) -> None:
         self._builder = builder = Builder()
         self._forces = {fact: builder.variable() for fact in sorted(options)}
         self._true = builder.variable()
@@ -29,9 +30,10 @@ class StrategyProgram:
         self._size = Sum(tuple((1, variable) for variable in self._forces.values()))
         if size:
             builder.at_most(self._size.terms, size)
+        self._given_up = [builder.variable() for _ in range(samples)]
 
-    def require(self, gates: Sequence[Gate], scenario: Scenario) -> None:
-        """Ask that a model reach the goals of a scenario."""
+    def require(self, gates: Sequence[Gate], scenario: Scenario, sample: int) -> None:
+        """Ask that a model reach the goals of a scenario, unless its sample is given up."""
         held = dict(facts(scenario.constraints))
         gates = [gate for gate in gates if real_node(gate.target) not in held]
         useful = upstream(gates, [scenario])
@@ -49,14 +51,19 @@ class StrategyProgram:
                     if node in rules and fact in useful:
                         derived = self._derived(rules[node], fact[1], known)
                         known[fact] = self._unless_forced(fact, derived)
-        self._builder.clauses += [(known[goal],) for goal in facts(scenario.goals)]
+        given_up = self._given_up[sample]
+        self._builder.clauses += [(known[goal], given_up) for goal in facts(scenario.goals)]
 
     def exclude(self, strategy: Collection[Fact]) -> None:
         """Rule out a strategy and all that contain it."""
         self._builder.clauses.append(tuple(-self._forces[fact] for fact in strategy))
 
-    def build(self) -> Program:
-        return self._builder.build([self._size], self._forces.values())
+    def build(self, needed: int) -> Program:
+        """The program for the strategies that work in at least so many samples."""
+        program = self._builder.build([self._size], self._forces.values())
+        if spare := len(self._given_up) - needed:
+            return program.bounding(Sum(tuple((1, one) for one in self._given_up)), spare)
+        return replace(program, clauses=(*program.clauses, *((-one,) for one in self._given_up)))
 
     def strategy(self, solution: Solution) -> tuple[Fact, ...]:
         return tuple(fact for fact, variable in self._forces.items() if variable in solution)
