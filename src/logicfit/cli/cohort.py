@@ -40,7 +40,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--joint", action="store_true", help="also choose the models that share the most"
     )
-    group.add_argument("--one", action="store_true", help="stop at one optimum for each sample")
+    scope = group.add_mutually_exclusive_group()
+    scope.add_argument("--one", action="store_true", help="stop at one optimum for each sample")
+    scope.add_argument("--count", action="store_true", help="write no list of a sample's models")
     group.add_argument(
         "--evidence",
         action=argparse.BooleanOptionalAction,
@@ -101,6 +103,7 @@ def run(args: argparse.Namespace) -> int:
             samples=samples,
             joint=args.joint,
             one=args.one,
+            count=args.count,
             evidence=args.evidence,
             groups=args.groups,
             permutations=args.permutations,
@@ -118,5 +121,5 @@ def run(args: argparse.Namespace) -> int:
     status = conclude(args, found.stopped, written + [page] * bool(page))
     for name, result in found.results.items():
         if result.conflict:
-            raise InputError(f"sample {name}: {infeasibility(result)}")
+            raise InputError(f"sample {name}: {infeasibility(result.conflict, result.stopped)}")
     return status

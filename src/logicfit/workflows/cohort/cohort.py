@@ -12,7 +12,7 @@ from logicfit.errors import InputError
 from logicfit.formats.common.reading import FilePath
 from logicfit.formats.inputs import NetworkSource, Time
 from logicfit.formats.samples import CohortSource, read_samples
-from logicfit.messages import count, listing
+from logicfit.messages import listing
 from logicfit.problem.settings import split_settings
 from logicfit.solving.backend import Backend
 from logicfit.solving.plugins import DEFAULT_BACKEND
@@ -38,6 +38,7 @@ def cohort(
     samples: Iterable[str] = (),
     joint: bool = False,
     one: bool = False,
+    count: bool = False,
     evidence: bool | None = None,
     groups: GroupSource | None = None,
     permutations: int = PERMUTATIONS,
@@ -63,6 +64,7 @@ def cohort(
         samples: The names of the samples to take. By default, all of them.
         joint: Also choose one model for each sample together, so that they share the most.
         one: Stop at one optimum for each sample.
+        count: Save each family in compact form alone, and do not list its models.
         evidence: Find how much worse each sample fits without and with each edge, which gives the
             forced differences. By default, unless `one`.
         groups: A table with the columns `sample` and `group`, or each sample's group by its name.
@@ -82,7 +84,7 @@ def cohort(
         CheckError: The backend failed or gave a wrong answer.
     """
     settings, reading = split_settings(keywords)
-    fitter = Fitter(settings, backend, options, one, time_limit, threads, seed)
+    fitter = Fitter(settings, backend, options, one, count, time_limit, threads, seed)
     # These two refuse a wrong backend or limit before any work is done.
     fitter.solver(), fitter.start()
     permutations = whole_number("permutations", permutations, 1)
@@ -157,9 +159,9 @@ def _sample_notices(samples: Mapping[str, Sample]) -> Iterator[str]:
         yield "the data has one sample, so there is nothing to compare it with"
     if len({frozenset(one.shares) for one in samples.values() if one.shares}) > 1:
         yield (
-            "the samples differ in their cues or readouts, and so in the edges that their models can"
-            " have. A difference may then be one of design, and not of biology. --compress none"
-            " keeps the edges' names alike"
+            "the samples differ in their cues or readouts, and so in the edges that their models"
+            " can have. A difference may then be one of design, and not of biology. --compress"
+            " none keeps the edges' names alike"
         )
 
 
@@ -177,8 +179,8 @@ def _group_notices(
         yield "the groups were not compared"
     elif found.unfinished:
         yield (
-            f"{count(found.unfinished, 'bootstrap replicate')} did not finish, so each confidence is"
-            " only a lower bound"
+            f"{found.unfinished:,} of the bootstrap's replicates did not finish, so each confidence"
+            " is only a lower bound"
         )
     elif not (found.testable or found.replicates):
         advice = " --bootstrap 100 rates the differences between these very samples"

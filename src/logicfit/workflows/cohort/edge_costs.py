@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from logicfit.errors import CheckError
 from logicfit.problem.problem import Problem, compile_problem
-from logicfit.problem.wiring import Wiring
 from logicfit.values.network import Edge
 from logicfit.workflows.cohort.samples import EdgeCost, Fitter
 from logicfit.workflows.learn.collector import collecting_rarely
@@ -44,7 +43,7 @@ def edge_costs(fitter: Fitter, problem: Problem, edges: Sequence[Edge]) -> EdgeC
 
 def _best_having(questions: Questions, edge: Edge) -> Known | None:
     """The optimum that `require` gives for this edge."""
-    problem = Wiring.of(questions.program).problem
+    problem = questions.problem
     settings = problem.settings
     if settings.connected or edge.target in problem.dataset.setup.readouts:
         return questions.ask((questions.having(edge),), f"with {edge}")

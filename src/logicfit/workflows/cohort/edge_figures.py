@@ -80,12 +80,12 @@ def shared_network(
     others = Look(1, "in some samples", BLUE)
     rare = Look(1, "in a minority of each sample's models", GREY)
     fitted = [own for own in shares.values() if own]
-    looks, key = {}, {}
+    looks, key = {}, set()
     for edge in found.edges:
         if any(values := [own.get(edge, 0) for own in fitted]):
             having = sum(value >= 0.5 for value in values)
             usual = everywhere if having == len(values) else others if having else rare
-            key[kind := kinds.get(edge, usual)] = None
+            key.add(kind := kinds.get(edge, usual))
             words = f"{kind.words}; mean share {percent(fmean(values))}"
             gate = Gate(edge.target, (Input(edge.source, edge.sign),))
             looks[gate] = Look(fmean(values), words, kind.colour)

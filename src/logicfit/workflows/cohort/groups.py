@@ -30,9 +30,9 @@ def read_groups(
         if name not in known and not others_allowed:
             hint = nearest(name, known) or f": there are {listing(known)}"
             raise InputError(f"{place}: the data has no sample {quoted(name)}{hint}")
-        if name in known and group.casefold() not in _NO_GROUP:
-            if (first := group_of.setdefault(known[name], group)) != group:
-                raise InputError(f"{place}: {name} is in both {first} and {group}")
+        grouped = name in known and group.casefold() not in _NO_GROUP
+        if grouped and (first := group_of.setdefault(known[name], group)) != group:
+            raise InputError(f"{place}: {name} is in both {first} and {group}")
     groups = {g: [name for name in samples if group_of.get(name) == g] for g in group_of.values()}
     spellings: dict[str, str] = {}
     for group in groups:
@@ -61,7 +61,8 @@ def _rows(source: GroupSource, known: Collection[str]) -> Iterator[tuple[str, st
     group_at = headings.index("group") if headings.count("group") == 1 else None
     name_at = next((headings.index(one) for one in _SAMPLE_HEADINGS if one in headings), None)
     if len(headings) == 2:
-        if table.header[0] in known:
+        # A first row is no header if it names a sample, or a group that another row has.
+        if table.header[0] in known or any(cells[1] == table.header[1] for _, cells in rows):
             rows, name_at = [(1, list(table.header)), *rows], 0
         name_at = int(group_at == 0) if name_at is None else name_at
         group_at = 1 - name_at

@@ -17,6 +17,7 @@ from logicfit.compiling.program import (
     Arc,
     Bound,
     Builder,
+    Count,
     Definition,
     Program,
     Reason,
@@ -131,6 +132,9 @@ class JointWiring:
             place.wiring.describe(place.wiring.solution(place.selection(solution)))
             for place in self.places
         )
+
+    def counts(self, total: Sum) -> tuple[Sequence[Count], Sequence[tuple[int, int]]]:
+        return (), total.terms
 
     def imply(self, builder: Builder, check: Callable[[], None]) -> None:
         """Add the difference constraints of the samples whose error is still to be minimized."""

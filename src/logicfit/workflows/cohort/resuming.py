@@ -29,8 +29,8 @@ def resumed(sample: Sample, folder: Path, fitter: Fitter) -> Sample:
         return sample
     solver = fitter.solver()
     settings = replace(fitter.settings, presolve=fitter.settings.presolve and not solver.direct)
-    wanted = settings, solver.name, fitter.one
-    found = result.problem.settings, result.solver["backend"], result.solver["one"]
+    wanted = settings, solver.name, fitter.one, not fitter.count
+    found = result.problem.settings, result.solver["backend"], result.solver["one"], result.listed
     if result.stopped or found != wanted:
         return sample
     result = replace(result, inputs=sample.inputs)

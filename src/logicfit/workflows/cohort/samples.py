@@ -28,6 +28,7 @@ class Fitter:
     backend: str | Backend
     options: Mapping[str, object] | None
     one: bool
+    count: bool
     time_limit: float | None
     threads: int
     seed: int

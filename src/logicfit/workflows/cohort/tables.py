@@ -6,7 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from logicfit.errors import InputError
+from logicfit.values.network import Edge
 from logicfit.workflows.cohort.outcome import Cohort
+from logicfit.workflows.cohort.samples import Sample
 from logicfit.workflows.learn.result import plain
 
 Rows = tuple[list[str], list[list[Any]]]
@@ -32,30 +34,20 @@ def _shares(found: Cohort) -> Rows:
 
 
 def _edges(found: Cohort) -> Rows:
-    header = [
-        "edge",
-        "source",
-        "sign",
-        "target",
-        "sample",
-        "group",
-        "proved",
-        "lean_share",
-        "share",
-    ]
-    header += ["evidence", "without", "with", "forced", *["joint"] * bool(found.joint_edges)]
     forced = {(d.edge, name) for d in found.differences for name in (*d.needed_by, *d.rejected_by)}
     overall = {name: one.family.edge_frequencies() for name, one in found.results.items()}
-    rows = []
-    for edge in found.edges:
-        for name, one in found.samples.items():
-            if edge in one.shares:
-                cost = one.evidence.get(edge)
-                row = [str(edge), *edge, name, found.group_of.get(name), one.proved]
-                row += [one.shares[edge], overall[name][edge], cost is not None]
-                row += [*map(plain, cost), (edge, name) in forced] if cost else [None] * 3
-                rows.append(row + [edge in found.joint_edges[name]] if found.joint_edges else row)
-    return header, rows
+
+    def row(edge: Edge, sample: Sample) -> list[Any]:
+        name, cost = sample.name, sample.evidence.get(edge)
+        cells: list[Any] = [str(edge), *edge, name, found.group_of.get(name), sample.proved]
+        cells += [sample.shares[edge], overall[name][edge]]
+        cells += [*map(plain, cost), (edge, name) in forced] if cost else [None] * 3
+        return cells + ([edge in found.joint_edges[name]] if found.joint_edges else [])
+
+    header = ["edge", "source", "sign", "target", "sample", "group", "proved"]
+    header += ["lean_share", "share", "without", "with", "forced"]
+    rows = [row(e, one) for e in found.edges for one in found.samples.values() if e in one.shares]
+    return header + ["joint"] * bool(found.joint_edges), rows
 
 
 def _differences(found: Cohort) -> Rows | None:
