@@ -56,5 +56,7 @@ if __name__ == "__main__":
     parser.add_argument("--noise", type=float, default=0.3)
     args = parser.parse_args()
     for kind, words in (False, "no difference: one reported"), (True, "planted: found"):
-        hits = sum(trial(seed, kind, args.size, args.nodes, args.noise) for seed in range(args.runs))
+        hits = sum(
+            trial(seed, kind, args.size, args.nodes, args.noise) for seed in range(args.runs)
+        )
         print(f"{words} in {hits} of {args.runs} runs", flush=True)

@@ -17,7 +17,7 @@ def random_family(random):
             inputs = [random.choice(["", "", "!"]) + source for source in sorted(sources)]
             rule = ["+".join(inputs)] if random.random() < 0.5 else inputs
             gates += [f"{target}<-{one}" for one in rule]
-        return " ".join(gates)
+        return gates
 
     setup = Setup(("a", "b"), (), ("g",))
     return family_of(setup, *(model() for _ in range(random.randint(1, 2))))
@@ -33,7 +33,9 @@ def test_the_strategies_are_the_minimal_ones_that_work_in_the_most_samples(seed)
         strategy = {node: sign for node, sign in zip("bcd", signs, strict=True) if sign}
         if not size or len(strategy) <= size:
             works[frozenset(strategy.items())] = tuple(
-                name for name in families if check_strategy(families[name], scenarios, strategy).works
+                name
+                for name in families
+                if check_strategy(families[name], scenarios, strategy).works
             )
     most = max(map(len, works.values()))
     best = {forced: names for forced, names in works.items() if len(names) == most > 0}

@@ -45,6 +45,15 @@ def test_each_samples_folder_holds_what_learn_finds(files, tmp_path):
         assert found.summary()["samples"][name]["error"] == alone.error
 
 
+def test_the_work_runs_on_a_dask_cluster(files, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    local = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    local |= {"processes": False, "local_directory": tmp_path}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster:
+        found = cohort(*files, scheduler=cluster.scheduler_address)
+    assert found.summary() == cohort(*files, jobs=1).summary()
+
+
 def test_a_forced_difference_says_by_how_much(files):
     found = cohort(*files, jobs=1)
     assert [tuple(one.values()) for one in found.summary()["differences"]] == [

@@ -3,9 +3,9 @@ from random import Random
 from statistics import fmean
 
 import pytest
+from benchmarks.cohorts import trial
 from cohorts import follows_a, follows_b, write_cohort
 
-from benchmarks.cohorts import trial
 from logicfit import InputError
 from logicfit.workflows.cohort.cohort import cohort
 from logicfit.workflows.cohort.groups import read_groups
@@ -23,7 +23,9 @@ def test_p_values_are_those_of_the_step_down_definition(labels):
     random = Random(labels)
     columns = [[random.choice([0, 0.5, 1, g == "a"]) for g in labels] for _ in range(6)]
     columns += [[0.5] * len(labels), [g == "a" for g in labels]]
-    every = [[explained(column, other) for column in columns] for other in set(permutations(labels))]
+    every = [
+        [explained(column, other) for column in columns] for other in set(permutations(labels))
+    ]
     seen = [explained(column, labels) for column in columns]
 
     def step(level):
@@ -52,7 +54,7 @@ def test_a_planted_difference_is_found_and_none_is_invented():
 
 def test_one_sample_on_each_side_gets_a_bootstrap_confidence(tmp_path):
     files = write_cohort(tmp_path, {"p": follows_a, "q": follows_b, "twin": follows_a})
-    found = cohort(*files, groups={"p": "u", "q": "v"}, evidence=False, jobs=1).comparison
+    found = cohort(*files, groups={"p": "u", "q": "v"}, one=True, jobs=1).comparison
     tests = {str(test.edge): test for test in found.edges}
     assert found.replicates == 100 and not found.testable
     assert tests["b->x"].higher == "v" and 0.6 < tests["b->x"].confidence < 1

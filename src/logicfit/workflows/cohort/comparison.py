@@ -151,8 +151,9 @@ def with_confidence(found: Comparison, drawn: Sequence[Replicate], replicates: i
         agreeing = sum(one.higher == test.higher for one in again)
         return replace(test, confidence=agreeing / replicates) if test.higher else test
 
+    tests = map(confident, found.edges)
     ranked = sorted(
-        map(confident, found.edges), key=lambda t: (t.p_corrected, -(t.confidence or 0))
+        tests, key=lambda one: (not one.differs, -(one.confidence or 0) * one.difference)
     )
     unfinished = replicates - len(finished)
     return replace(found, edges=tuple(ranked), replicates=replicates, unfinished=unfinished)

@@ -23,7 +23,7 @@ Shares = Mapping[str, Mapping[Edge, float]]
 """For each sample, the share of its models that have each edge."""
 
 _MOST_ROWS, _MOST_CELLS = 200, 40_000
-_CONFIDENT = 0.95
+_CONFIDENT, _MAJORITY = 0.95, 0.5
 
 
 def sample_columns(found: Cohort, shares: Shares, unproved: Sequence[str]) -> Columns:
@@ -73,7 +73,8 @@ def shared_network(
         for edge in (one.edge for one in found.differences)
     }
     for test in found.comparison.edges if found.comparison else ():
-        if test.higher and (test.differs or (test.confidence or 0) >= _CONFIDENT):
+        confident = (test.confidence or 0) >= _CONFIDENT and test.difference >= _MAJORITY
+        if test.higher and (test.differs or confident):
             how = "by the test" if test.differs else f"confidence {percent(_CONFIDENT)} or more"
             kinds[test.edge] = Look(1, f"more in {test.higher} ({how})", colours[test.higher])
     everywhere = Look(1, "in every sample", INK)
@@ -83,7 +84,7 @@ def shared_network(
     looks, key = {}, set()
     for edge in found.edges:
         if any(values := [own.get(edge, 0) for own in fitted]):
-            having = sum(value >= 0.5 for value in values)
+            having = sum(value >= _MAJORITY for value in values)
             usual = everywhere if having == len(values) else others if having else rare
             key.add(kind := kinds.get(edge, usual))
             words = f"{kind.words}; mean share {percent(fmean(values))}"

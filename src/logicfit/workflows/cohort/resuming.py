@@ -30,7 +30,12 @@ def resumed(sample: Sample, folder: Path, fitter: Fitter) -> Sample:
     solver = fitter.solver()
     settings = replace(fitter.settings, presolve=fitter.settings.presolve and not solver.direct)
     wanted = settings, solver.name, fitter.one, not fitter.count
-    found = result.problem.settings, result.solver["backend"], result.solver["one"], result.listed
+    found = (
+        result.problem.settings,
+        result.solver.get("requested"),
+        result.solver["one"],
+        result.listed,
+    )
     if result.stopped or found != wanted:
         return sample
     result = replace(result, inputs=sample.inputs)
