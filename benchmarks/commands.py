@@ -56,7 +56,7 @@ if __name__ == "__main__":
         for name, words in steps(args.folder, args.time, Path(one)).items():
             if name in args.skip:
                 continue
-            same_models = ["--compress", "caspo", "--connected"] if words[0] == "learn" else []
+            same_models = ["--compress", "caspo", "--rest", "never"] if words[0] == "learn" else []
             ours = median(seconds(logicfit, *words, *same_models, "--out", one) for _ in range(5))
             shutil.copy(Path(one, "setup.json"), other)
             (written := Path(other, WRITES[str(words[0])])).unlink(missing_ok=True)

@@ -13,7 +13,7 @@ from logicfit.cli.main import main
 def plan(caspo: str, folders: list[Path], seed: int, solvers: list[str], limit: float) -> str:
     """The text of a `logicfit bench` plan."""
     lines = [f"time_limit = {limit}", "repeats = 3", 'baseline = ["caspo", "caspo-usc"]']
-    lines += ["[settings]", 'compress = "none"', "[instances]"]
+    lines += ["[settings]", 'compress = "none"', "connected = false", "[instances]"]
     lines += [f"{json.dumps(path.name)} = {json.dumps(str(path.absolute()))}" for path in folders]
     if not folders:
         for number, noise in enumerate((0.2, 0.3, 0.4, 0.5, 0.6) * 2, seed):
@@ -30,7 +30,7 @@ if __name__ == "__main__":
     parser.add_argument("caspo", help="a Python that has caspo")
     parser.add_argument("folders", nargs="*", type=Path, help="each with pkn.sif and data.csv")
     parser.add_argument("--seed", type=int, default=100, help="of the first generated instance")
-    parser.add_argument("--backends", default="asp,cpsat,ilp")
+    parser.add_argument("--backends", default="auto,asp,sat,cpsat,ilp")
     parser.add_argument("--time-limit", type=float, default=20)
     parser.add_argument("--out", type=Path, default=Path("out/search"))
     args = parser.parse_args()

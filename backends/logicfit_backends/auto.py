@@ -7,7 +7,6 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from logicfit import Backend, Program, Run, Solution, Stopped, hookimpl
 from logicfit.formats.asp import MAX_INTEGER
@@ -51,6 +50,7 @@ class Auto(Backend):
     def __post_init__(self) -> None:
         given = {"strategy": self.strategy, "input": self.input}
         self._options = {name: value for name, value in given.items() if value is not None}
+        self._asp = get_backend("asp", self._options)
         self._chosen = self._asp if self._options else None
         self._own = False
         self._optimized = False
@@ -103,10 +103,6 @@ class Auto(Backend):
             except _Impatient:
                 pass
         yield from self._keep(get_backend("sat")).optima(program, run)
-
-    @cached_property
-    def _asp(self) -> Backend:
-        return get_backend("asp", self._options)
 
     def _suits_sat(self, program: Program) -> bool:
         if self._options or not (program.origin and program.objectives):
