@@ -10,16 +10,23 @@ from functools import cached_property
 from math import inf
 from operator import methodcaller
 from time import monotonic
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from logicfit.executors import completed, executor
-from logicfit.workflows.crossval.bootstrap import Shares
-from logicfit.workflows.crossval.outcome import Fold
 
 _ALONE = 0.5
 """Seconds to work in this process before starting others, which takes about as long."""
 
-T = TypeVar("T", Fold, Shares)
+
+class Fitted(Protocol):
+    """The answer of one fit."""
+
+    @property
+    def complete(self) -> bool:
+        """False if the time limit cut it short."""
+
+
+T = TypeVar("T", bound=Fitted)
 
 
 @dataclass
