@@ -1,6 +1,7 @@
-"""The parts of the page that need further optima: the evidence for each edge, and the front.
+"""The parts of the page that need further optima: the evidence, the front and the diagnosis.
 
-Each is what the caller gave, or else what the result's folder holds, or else is solved now.
+Each is what the caller gave, or else what the result's folder holds. The first two are quick
+enough to be solved for the page where neither has them.
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ from logicfit.workflows.front.front import front_of
 from logicfit.workflows.front.plot import front_figure
 from logicfit.workflows.learn.result import Result
 from logicfit.workflows.questions.findings import Findings, problem_fingerprint, saved_summary
+from logicfit.workflows.report.diagnosis import split_figure
 from logicfit.workflows.report.draft import Draft
 from logicfit.workflows.report.evidence import evidence_figure, supports
 
@@ -37,7 +39,7 @@ def add_findings(
     given: Mapping[str, Findings | None],
     run: Run | None,
 ) -> None:
-    """Add the evidence and then the front, and solve what is missing within any `run`."""
+    """Add the findings that are at hand, and solve what is missing within `run`, if given."""
     problem = result.problem
     if run and not _may_finish(result, run):
         run = None
@@ -50,6 +52,8 @@ def add_findings(
             summary = found.summary()
         if summary and summary["status"] == "optimal":
             add(draft, summary)
+    if diagnosis := _known(draft, "diagnosis", problem, folder, given["diagnosis"]):
+        _add_diagnosis(draft, diagnosis)
 
 
 def _front(problem: Problem, backend: Backend, run: Run) -> Findings:
@@ -70,7 +74,7 @@ def _known(
     if given:
         if problem_fingerprint(given.problem) == problem_fingerprint(problem):
             return given.summary()
-        source = f"The result of {name}"
+        source = f"The {name} that was given"
     elif folder and (path := folder / f"{name}.json").exists():
         if saved := saved_summary(path, problem):
             return saved
@@ -104,3 +108,11 @@ def _add_evidence(draft: Draft, summary: Summary) -> None:
 def _add_front(draft: Draft, summary: Summary) -> None:
     draft.facts["front"] = summary
     draft.figures["front"] = front_figure(summary)
+
+
+def _add_diagnosis(draft: Draft, summary: Summary) -> None:
+    draft.facts["diagnosis"] = summary
+    if any(row["observations"] for row in summary["readouts"]):
+        proved = summary["status"] == "optimal" and all(r["proved"] for r in summary["readouts"])
+        notes = [] if proved else ["Incomplete: the search stopped, so this split is not proved."]
+        draft.figures["diagnosis"] = split_figure(summary["readouts"], notes)

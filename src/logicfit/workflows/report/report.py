@@ -15,6 +15,7 @@ from logicfit.solving.backend import start_run
 from logicfit.workflows.control.strategies import Strategies
 from logicfit.workflows.crossval.outcome import CrossValidation
 from logicfit.workflows.design.designs import Designs
+from logicfit.workflows.diagnose.diagnosis import Diagnosis
 from logicfit.workflows.evidence.evidence import Evidence
 from logicfit.workflows.front.front import Front
 from logicfit.workflows.learn.result import Result
@@ -28,7 +29,7 @@ from logicfit.workflows.report.sections import add_family, caveats
 
 FIGURES = (
     *("evidence", "network", "best", "prior", "fit", "courses", "front", "sizes", "gates"),
-    *("behaviors", "design", "control", "crossval", "bootstrap"),
+    *("diagnosis", "behaviors", "design", "control", "crossval", "bootstrap"),
 )
 SECONDS = 5
 
@@ -67,6 +68,7 @@ def report(
     *,
     evidence: Evidence | None = None,
     front: Front | None = None,
+    diagnosis: Diagnosis | None = None,
     design: Designs | None = None,
     control: Strategies | None = None,
     crossval: CrossValidation | None = None,
@@ -81,6 +83,7 @@ def report(
         path: An HTML file to write.
         evidence: What `evidence` returned. By default, the one that the folder holds, if any.
         front: The same for `front`.
+        diagnosis: The same for `diagnose`.
         design: The same for `design`.
         control: The same for `control`.
         crossval: The same for `crossval`, with its bootstrap.
@@ -103,7 +106,8 @@ def report(
     draft = Draft(caveats(result))
     add_family(draft, result, start_run(time_limit, report=partial(progress, "behaviors")))
     run = start_run(time_limit, report=partial(progress, "evidence and front")) if solve else None
-    add_findings(draft, result, folder, {"evidence": evidence, "front": front}, run)
+    findings = {"evidence": evidence, "front": front, "diagnosis": diagnosis}
+    add_findings(draft, result, folder, findings, run)
     plans = {"design": design, "control": control}
     given: dict[str, object] = {name: found.summary() for name, found in plans.items() if found}
     if crossval:
