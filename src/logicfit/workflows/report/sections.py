@@ -52,6 +52,9 @@ def add_family(draft: Draft, result: Result, run: Run) -> None:
         "title": Path(files["data"]["name"]).name if "data" in files else None,
         "settings": result.problem.settings,
         "listed_settings": listed_settings(result.problem),
+        "stopped": str(
+            Stopped(result.stopped) if result.stopped else "only one optimum was asked for"
+        ),
         "most_rows": MOST_ROWS,
     }
     add_gates(draft, result)

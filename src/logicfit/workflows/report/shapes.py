@@ -81,7 +81,7 @@ def draw_edge(canvas: Canvas, points: Sequence[Point], pen: Pen, to_dot: bool) -
     end = _draw_head(canvas, (x, y), (slope * step, step), pen, to_dot)
     _draw_line(canvas, _curve([*before, end], slope), pen)
     (x1, y1), (x2, y2) = points[len(points) // 2 - 1 :][:2]
-    _draw_delay(canvas, (x1 + x2) / 2 + 6, (y1 + y2) / 2, pen)
+    _draw_delay(canvas, (x1 + x2) / 2 + 11, (y1 + y2) / 2, pen)
 
 
 def draw_loop(canvas: Canvas, rim: Point, pen: Pen) -> None:
