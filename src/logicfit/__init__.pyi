@@ -62,6 +62,9 @@ from .workflows.design.design_files import save_designs as save_designs
 from .workflows.design.designs import Design as Design
 from .workflows.design.designs import Designs as Designs
 from .workflows.design.designs import Experiment as Experiment
+from .workflows.diagnose.diagnose import diagnose as diagnose
+from .workflows.diagnose.diagnosis import Diagnosis as Diagnosis
+from .workflows.diagnose.diagnosis import Repair as Repair
 from .workflows.evidence.evidence import EdgeEvidence as EdgeEvidence
 from .workflows.evidence.evidence import Evidence as Evidence
 from .workflows.evidence.evidence import evidence as evidence
