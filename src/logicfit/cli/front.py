@@ -9,7 +9,7 @@ from logicfit.cli.learn_text import figure
 from logicfit.cli.output import state
 from logicfit.cli.questions import add_arguments, aligned, find, finish
 from logicfit.messages import count, listing
-from logicfit.values.model import Model
+from logicfit.values.model import Gate, Model
 from logicfit.workflows.front.front import Front, front
 
 
@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
 def _lines(found: Front) -> Iterator[str]:
     yield f"Front: {count(len(found.points), 'point')} proved, {state(found.stopped)}"
     rows = [(*_figures(model), "not proved") for model in found.unproved]
-    before: frozenset[object] | None = None
+    before: frozenset[Gate] | None = None
     for model in found.points:
         gained = () if before is None else (gate for gate in model if gate not in before)
         rows.append((*_figures(model), listing(gained, most=3)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from logicfit.cli import settings
 from logicfit.cli.inputs import add_input_arguments, input_keywords
@@ -43,7 +43,7 @@ def find(args: argparse.Namespace, workflow: Callable[..., F], files: Sequence[s
         )
 
 
-def finish(args: argparse.Namespace, found: Any, lines: Iterable[str]) -> int:
+def finish(args: argparse.Namespace, found: Findings, lines: Iterable[str]) -> int:
     """Save and print what was found, and give the exit status. `lines` follow the optimum's."""
     written = found.save(args.out) if args.out else []
     if args.json:
@@ -65,7 +65,7 @@ def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 
 def _so_far(step: Step) -> str:
     if step.error is None:
-        return f"{step.question}: no model yet"
+        return step.question
     return f"{step.question}: error {figure(step.error)}, size {step.size} so far"
 
 

@@ -17,7 +17,7 @@ from logicfit.values.model import Model
 from logicfit.values.network import Edge
 from logicfit.workflows.learn.collector import collecting_rarely
 from logicfit.workflows.learn.result import plain
-from logicfit.workflows.questions.findings import Findings, common_fields, figures, saved_summary
+from logicfit.workflows.questions.findings import Findings, common_fields, saved_summary, scores
 from logicfit.workflows.questions.questions import Known, Questions
 from logicfit.workflows.questions.reading import QuestionKeywords, read_questions
 
@@ -63,7 +63,8 @@ class Evidence(Findings):
             {
                 "edge": str(one.edge),
                 **one.edge._asdict(),
-                **figures(one.best),
+                **scores(one.best),
+                **_changes(self.best, one.best),
                 "increase": plain(one.increase),
                 "proved": one.proved,
                 "bound": plain(one.bound),
@@ -145,6 +146,16 @@ def _of_edge(questions: Questions, edge: Edge, optimum: Known | None) -> EdgeEvi
         reported(bound),
         reported(best.objective - optimum.objective) if proved and best and optimum else None,
     )
+
+
+def _changes(optimum: Model | None, other: Model | None) -> dict[str, list[str] | None]:
+    """The gates that turn the optimum into another model."""
+    if optimum is None or other is None:
+        return dict.fromkeys(("dropped", "added"))
+    return {
+        "dropped": sorted(map(str, optimum.gates - other.gates)),
+        "added": sorted(map(str, other.gates - optimum.gates)),
+    }
 
 
 def _weakness(one: EdgeEvidence) -> tuple[float | Decimal, bool, float | Decimal]:

@@ -106,8 +106,10 @@ def _front(questions: Questions) -> Front:
             asked.append((Bound(wiring.objectives.size, limit),))
             words = f"below size {problem.reported_size(point.size)}"
             point = unpenalized.ask(asked[-1], words, (Bound(_inputs_used(wiring), limit),))
+    # A later point may refute an earlier one, which only a wrong backend allows. `answer` raises.
+    for one in points:
+        questions.keep(one.solution)
     for question in asked:
-        # A model that was met later may refute an earlier answer, and then this raises.
         unpenalized.answer(question)
     met = [*questions.known, *unpenalized.known]
     unproved = _undominated(one for one in met if not points or one.size < points[-1].size)

@@ -111,16 +111,16 @@ def common_fields(questions: Questions) -> dict[str, Any]:
     }
 
 
-def figures(model: Model | None) -> dict[str, Any]:
-    """A model's error, size, mse and gates, in plain values. Each is None if there is no model."""
+def scores(model: Model | None) -> dict[str, Any]:
+    """A model's error, size and mse, in plain values. Each is None if there is no model."""
     if model is None:
-        return dict.fromkeys(("error", "size", "mse", "best"))
-    return {
-        "error": plain(model.error),
-        "size": plain(model.size),
-        "mse": model.mse,
-        "best": list(map(str, model)),
-    }
+        return dict.fromkeys(("error", "size", "mse"))
+    return {"error": plain(model.error), "size": plain(model.size), "mse": model.mse}
+
+
+def figures(model: Model | None) -> dict[str, Any]:
+    """The same, with its gates under `best`."""
+    return scores(model) | {"best": None if model is None else list(map(str, model))}
 
 
 def problem_fingerprint(problem: Problem) -> str:

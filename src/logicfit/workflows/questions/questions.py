@@ -104,6 +104,7 @@ class Questions:
             self.problem = replace(self.problem, settings=settings)
         self.known: list[Known] = []
         self._met: dict[Solution, Known] = {}
+        self._models: dict[int, Model] = {}
         self._answers: dict[Question, Answer] = {(): Answer(None, False, self.problem.least_error)}
 
     @cached_property
@@ -184,8 +185,23 @@ class Questions:
 
     def model(self, known: Known) -> Model:
         """A known model, checked and scored in the user's units."""
-        error, size, mse = score(self.problem, known.selection)
-        return Model(model_of(self.problem, known.selection).gates, error, mse, size)
+        if (selection := known.selection) not in self._models:
+            error, size, mse = score(self.problem, selection)
+            gates = model_of(self.problem, selection).gates
+            self._models[selection] = Model(gates, error, mse, size)
+        return self._models[selection]
+
+    def keep(self, solution: Solution) -> Known:
+        """Add a checked solution of the program to the known models."""
+        if solution not in self._met:
+            wiring, (first, size) = Wiring.of(self.program), self.program.values(solution)
+            error = wiring.error(first, size)
+            known = Known(
+                *self.problem.rank(error, size), error, wiring.selection(solution), solution
+            )
+            insort(self.known, known)
+            self._met[solution] = known
+        return self._met[solution]
 
     def _search(self, question: Question, bounds: Question, words: str) -> None:
         """Find the optimum under bounds that every model of the question keeps to."""
@@ -199,7 +215,7 @@ class Questions:
         def watch() -> None:
             lower = max(before.bound, objectives.objective_at(search.lower))
             self._answers[question] = Answer(None, False, lower)
-            if search.best is not None and (best := self._keep(search.best)).meets(question):
+            if search.best is not None and (best := self.keep(search.best)).meets(question):
                 error, size = problem.reported(best.error), problem.reported_size(best.size)
                 self.on_step(Step(words, error, size))
 
@@ -208,19 +224,8 @@ class Questions:
             search.note(before.best.solution)
         if (found := search.optimum()) is None:
             self._answers[question] = Answer(None, True, before.bound)
-        elif (best := self._keep(found)).meets(question):
+        elif (best := self.keep(found)).meets(question):
             self._answers[question] = Answer(best, True, best.objective)
-
-    def _keep(self, solution: Solution) -> Known:
-        if solution not in self._met:
-            wiring, (first, size) = Wiring.of(self.program), self.program.values(solution)
-            error = wiring.error(first, size)
-            known = Known(
-                *self.problem.rank(error, size), error, wiring.selection(solution), solution
-            )
-            insort(self.known, known)
-            self._met[solution] = known
-        return self._met[solution]
 
     @cached_property
     def _gates_with(self) -> dict[Edge, list[int]]:
