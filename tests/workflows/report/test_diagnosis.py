@@ -1,8 +1,8 @@
-from logicfit.workflows.diagnose.diagnose import diagnose
 from pages import dataset, text_of, texts
 
 import logicfit
 from logicfit import Setup, learn, report
+from logicfit.workflows.diagnose.diagnose import diagnose
 
 # x switches c on in the data, but the network gives it no path there.
 EDGES = [("a", 1, "b"), ("a", 1, "c"), ("x", 1, "b")]
