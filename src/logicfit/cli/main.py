@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -31,6 +33,8 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
+    if argv is None:
+        _spare_the_collector()
     words = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A Greek letter in a name must not end the run where the terminal cannot show it.
@@ -42,6 +46,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     if failures and not status:
         return _PIPE_CLOSED if isinstance(failures[0], BrokenPipeError) else _fail(failures[0], 2)
     return status
+
+
+def _spare_the_collector() -> None:
+    """Imports leave no garbage, and nor does it matter at exit. Looking for it slows a short run."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _run(words: list[str]) -> int:
