@@ -185,3 +185,7 @@ def test_a_small_conflict_is_found_among_many_demands_that_also_conflict_in_larg
     result = learn(short + long, data, length=1, compress="none", require=require, max_size=4)
     assert len(result.conflict) == 4
     assert {"--require x->y", "--max-size 4"} < set(result.conflict)
+
+
+def test_a_statement_with_a_list_of_cues_can_be_given_a_weight():
+    assert Constraint.at_most(1, {On("r", ["a"]): 2}).terms == ((2, On("r", ("a",))),)

@@ -28,6 +28,10 @@ class On(NamedTuple):
     treatments: Sequence[str] = ()
     time: Number | None = None
 
+    def __hash__(self) -> int:
+        # The cues may be given as lists, which have no hash.
+        return hash((self.node, *self.stimuli, *self.inhibitors, *self.treatments))
+
     def __str__(self) -> str:
         cues = [*self.stimuli, *(f"{node}i" for node in self.inhibitors), *self.treatments]
         when = "" if self.time is None else f" at {self.time}"
