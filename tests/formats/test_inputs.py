@@ -94,3 +94,24 @@ def test_names_survive_each_encoding(tmp_path, name, encoding):
     (tmp_path / "pkn.sif").write_text(f"a 1 {name}\n", encoding)
     (tmp_path / "data.csv").write_text(f"TR:a,DA:{name},DV:{name}\n1,5,1\n", encoding)
     assert read_data(tmp_path / "data.csv", tmp_path / "pkn.sif").setup.readouts == (name,)
+
+
+def renamed_to_a_node_with_no_inputs(folder, old, new="MEK"):
+    (data := folder / "data.csv").write_text(f"TR:{old},DA:ERK,DV:ERK\n0,5,0\n1,5,1\n")
+    return read_inputs([("MEK", 1, "ERK")], data, rename={old: new})
+
+
+@pytest.mark.parametrize("drug", ["PD98059", "trametinib", "anti-MEK", "MEK inhibitor", "X:Drug"])
+def test_a_drug_is_not_made_a_stimulus_of_a_target_with_no_inputs(tmp_path, drug):
+    with pytest.raises(InputError, match="MEK:Inhibitors"):
+        renamed_to_a_node_with_no_inputs(tmp_path, drug)
+    inputs = renamed_to_a_node_with_no_inputs(tmp_path, drug, "MEK:Inhibitors")
+    assert inputs.dataset.setup.inhibitors == ("MEK",)
+
+
+def test_any_other_name_is_a_stimulus_with_a_notice_unless_that_is_stated(tmp_path):
+    inputs = renamed_to_a_node_with_no_inputs(tmp_path, "serum")
+    assert inputs.dataset.setup.stimuli == ("MEK",)
+    assert "--rename serum=MEK:Inhibitors" in inputs.notices[0]
+    assert not renamed_to_a_node_with_no_inputs(tmp_path, "serum", "MEK:Stimuli").notices
+    assert not renamed_to_a_node_with_no_inputs(tmp_path, "Mek").notices

@@ -176,7 +176,8 @@ class Reader:
     def of_cell_line(self, midas: Midas, line: CellLine, files: Files) -> Inputs:
         """The inputs of one cell line of an opened table."""
         selection = select_data(midas, line.records, self.naming, self._wanted, self._rest)
-        inputs = self._inputs(selection, (*midas.notices, *line.notices), files)
+        notices = *midas.notices, *self.naming.presumed_stimuli(midas.columns), *line.notices
+        inputs = self._inputs(selection, notices, files)
         return replace(inputs, columns=midas.columns, cell_line=line.name or None)
 
     def of_dataset(self, dataset: Dataset, cell_line: str | None = None) -> Inputs:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -37,6 +37,8 @@ LABEL = re.compile(
 _PREFIX = re.compile(r"(TR|DA|DV|ID)\s*:\s*(.*)", re.IGNORECASE | re.DOTALL)
 _PLACEHOLDER = re.compile(r"no[ _-]?(?:cyto(?:kine)?|inhib(?:itor)?|lig(?:and)?)s?", re.IGNORECASE)
 _VEHICLE = re.compile(r"vehicle|control|ctrl|untreated|unstimulated|mock|dmso|pbs", re.IGNORECASE)
+# Such as erlotinib, cetuximab, rapamycin, anti-EGFR, "MEK inhibitor", U0126 and PD-98059.
+_DRUG = re.compile(r"(?:ib|mab|mycin|drugs?)$|^anti|inh|[a-z][ -]?\d{3}", re.IGNORECASE)
 CATEGORIES: dict[str, Role] = {
     **dict.fromkeys(("stimuli", "stimulus", "stimulation", "stim"), "stimulus"),
     **dict.fromkeys(("cytokine", "cytokines", "ligand", "ligands"), "stimulus"),
@@ -86,6 +88,17 @@ class Naming:
         name = name if role else name.rpartition(":")[0] or name
         has_stem = role != "stimulus" and name.endswith("i") and name not in self.nodes
         return [header, body, name, name[:-1]] if has_stem else [header, body, name]
+
+    def presumed_stimuli(self, columns: Iterable[Column]) -> Iterator[str]:
+        """A notice for each column that only its new name makes a stimulus of another node."""
+        for header, role, name in columns:
+            _, body, old, *_ = self.spellings(header)
+            bare = body == old and self.rename.get(header, self.rename.get(old)) == name
+            if role == "stimulus" and bare and spelling_key(old) != spelling_key(name):
+                yield (
+                    f"{header} is read as a stimulus that switches {name} on. If it is a drug"
+                    f" against {name}, write --rename {old}={name}:Inhibitors"
+                )
 
     def demand(self, option: str, names: Iterable[str], tables: Sequence[Table]) -> None:
         """Refuse a name that an option gives and that none of the tables has."""
@@ -165,7 +178,9 @@ def _renamed(header: str, old: str, naming: Naming) -> str:
     if role is None and spelling_key(name) != spelling_key(new):
         if stem and (old == stem[0] or spelling_key(stem[0]) == spelling_key(new)):
             role = "inhibitor"
-        elif new in naming.driven and new not in naming.treatments:
+        elif new not in naming.treatments and (
+            new in naming.driven or (new in naming.nodes and _DRUG.search(body))
+        ):
             raise InputError(
                 f"--rename {old}={new} does not say what {name} does to {new}. Write"
                 f" {old}={new}:Inhibitors if it is a drug against it, or {old}={new}:Stimuli if it"
