@@ -7,6 +7,7 @@ import biodivine_aeon as aeon
 import libsbml
 import pytest
 
+import logicfit
 from logicfit import Edge, Gate, Input, InputError, Model, Setup, export_model, read_network
 from logicfit.values.labels import parse_label
 from logicfit.values.memories import memory
@@ -228,3 +229,14 @@ def test_maboss_gets_the_rules_and_a_configuration_but_spares_the_users_own(tmp_
     (tmp_path / "mine.cfg").write_text("mine")
     with pytest.raises(InputError, match=r"mine\.cfg"):
         export_model(model, tmp_path / "mine.bnd")
+
+
+def test_no_model_is_written_over_the_network_that_it_was_learned_from(tmp_path):
+    (network := tmp_path / "pkn.sif").write_text(text := "a 1 b\nb 1 c\n")
+    result = logicfit.learn(network, logicfit.Dataset(Setup(("a",), (), ("c",)), ((1,),), ((1,),)))
+    logicfit.save(result, tmp_path / "saved")
+    loaded = logicfit.read_family(tmp_path / "saved")
+    for source in result, result.best, result.family.lean, loaded, loaded[0]:
+        with pytest.raises(InputError, match="overwrite the input"):
+            export_model(source, network)
+    assert network.read_text() == text

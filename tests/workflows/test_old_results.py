@@ -83,3 +83,9 @@ def test_learning_into_an_old_folder_sets_its_files_aside(tmp_path):
     assert not [*folder.glob("predictions.csv"), *folder.glob("beh*"), *folder.glob("figures/*")]
     assert (folder / "notes.txt").exists() and (folder / "earlier-1/predictions.csv").exists()
     assert models_of(read_result(folder / "earlier-1")) == listed_in(SAMPLES / "connected")
+
+
+def test_an_edited_network_is_safe_though_the_result_does_not_say_where_it_is(cli, tmp_path):
+    (network := tmp_path / "network.sif").write_text("edited\t1\tsince\n")
+    ran = cli("export", SAMPLES / "compressed", "--out", network)
+    assert "overwrite the input" in ran.err and network.read_text() == "edited\t1\tsince\n"

@@ -21,7 +21,7 @@ from logicfit.family.lean import lean_buckets
 from logicfit.solving.backend import Stopped
 from logicfit.values.bits import members
 from logicfit.values.dataset import Dataset, Setup
-from logicfit.values.digests import digest
+from logicfit.values.digests import ReadFiles, digest
 from logicfit.values.model import Gate, Model, nodes_of
 from logicfit.values.network import Edge, Network
 from logicfit.values.shares import share
@@ -37,6 +37,7 @@ class Family(Sequence[Model]):
         dataset: The data that the models were learned from, if known. `lean` needs it.
         network: The network of the candidates, if `structural` compression made it. It tells
             `control` which nodes the edges bypass.
+        files: The files that the models were learned from, if known.
         total: The number of models. Unlike `len`, it has no upper limit.
     """
 
@@ -48,6 +49,7 @@ class Family(Sequence[Model]):
         complete: bool | None = None,
         dataset: Dataset | None = None,
         network: Network | None = None,
+        files: ReadFiles | None = None,
     ) -> None:
         self.candidates = tuple(candidates)
         self.setup = setup
@@ -55,6 +57,7 @@ class Family(Sequence[Model]):
         self.complete = complete
         self.dataset = dataset
         self.network = network
+        self.files = files
         self._starts = list(accumulate((bucket.models for bucket in self.buckets), initial=0))
         self.total = self._starts[-1]
         self._behaviors: Behaviors | None = None
@@ -107,7 +110,8 @@ class Family(Sequence[Model]):
 
     def _model(self, bucket: Bucket, selection: int) -> Model:
         gates = self._gates(selection)
-        return Model(gates, bucket.error, bucket.mse, bucket.size, self.setup, self._nodes)
+        scores = bucket.error, bucket.mse, bucket.size
+        return Model(gates, *scores, self.setup, self._nodes, self.files)
 
     def _gates(self, selection: int) -> frozenset[Gate]:
         return frozenset(self.candidates[number] for number in members(selection))
@@ -138,7 +142,13 @@ class Family(Sequence[Model]):
         if tuple(buckets) == self.buckets:
             return self
         return Family(
-            self.candidates, self.setup, buckets, self.complete, self.dataset, self.network
+            self.candidates,
+            self.setup,
+            buckets,
+            self.complete,
+            self.dataset,
+            self.network,
+            self.files,
         )
 
     def occurrences(self) -> dict[Gate, int]:

@@ -77,7 +77,8 @@ def restore(path: Path, first: int | None = None) -> Restored:
         buckets, representatives = stored_buckets(content, problem, path.parent, first)
         data, complete = problem.dataset, content["complete"]
         network = problem.network if problem.settings.compress == "structural" else None
-        family = Family(problem.candidates, data.setup, buckets, complete, data, network)
+        files = content["inputs"]
+        family = Family(problem.candidates, data.setup, buckets, complete, data, network, files)
         if family.total != content["models"] and family.total != first:
             raise ValueError(f"it holds {family.total} models, not {content['models']}")
         if content["format"] == 1 and family:

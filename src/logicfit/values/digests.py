@@ -1,6 +1,10 @@
 """Short names for large things, by which files show what they were made from."""
 
 import hashlib
+from collections.abc import Mapping
+
+ReadFiles = Mapping[str, Mapping[str, str]]
+"""The "name" and the "sha256" of each file that a result was learned from, by the file's role."""
 
 
 def digest(*parts: object) -> str:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from logicfit.errors import InputError
 from logicfit.values.cues import named_clamps
 from logicfit.values.dataset import Setup
+from logicfit.values.digests import ReadFiles
 from logicfit.values.memories import as_node, split_source
 from logicfit.values.treatments import B, Clamps
 
@@ -85,6 +86,7 @@ class Model:
         scored_size: Its size under the edge costs that it was learned with, if they are known.
         setup: The setup of its family, which gives `simulate` the treatments and the times.
         known: Further nodes that `simulate` accepts: those that its family's models can have.
+        files: The files that it was learned from, which `export_model` does not overwrite.
     """
 
     gates: frozenset[Gate]
@@ -93,6 +95,7 @@ class Model:
     scored_size: int | Decimal | None = field(default=None, compare=False)
     setup: Setup | None = field(default=None, compare=False)
     known: frozenset[str] = field(default=frozenset(), compare=False)
+    files: ReadFiles | None = field(default=None, compare=False)
 
     @property
     def size(self) -> int | Decimal:

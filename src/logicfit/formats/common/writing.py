@@ -8,7 +8,7 @@ inside `writing` after it.
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -19,9 +19,7 @@ from logicfit.formats.common.batch import Batch
 from logicfit.formats.common.ledger import RESULT_FILES, file_hash, read_ledger, saved_result
 from logicfit.formats.common.reading import FilePath
 from logicfit.formats.common.signals import postponing
-
-ReadFiles = Mapping[str, Mapping[str, str]]
-"""The files that a result was learned from, as `Inputs.files` holds them."""
+from logicfit.values.digests import ReadFiles as ReadFiles
 
 _OF_RESULT = (*RESULT_FILES, "behaviors.csv")
 _EVERY_SIGNAL = 1_000_000
@@ -152,14 +150,18 @@ def _refuse_inputs(targets: list[Path], inputs: Iterable[object], files: ReadFil
     paths = [Path(path).expanduser() for path in inputs if isinstance(path, str | os.PathLike)]
     existing = [target for target in targets if target.is_file()]
     read = list((files or {}).values())
+    paths += [Path(file["name"]).expanduser() for file in read]
+    unplaced: list[str] = []
     results = {p if p.is_dir() else p.parent for p in paths if p.is_dir() or p.name in _OF_RESULT}
     for folder in results if existing else ():
         for file in saved_result(folder).get("inputs", {}).values():
             read.append(file)
             paths.append(folder / file.get("path", file["name"]))
-    paths += [Path(file["name"]).expanduser() for file in (files or {}).values()]
+            if "path" not in file:
+                # Version 0.1.0 did not record the folder that the name was relative to.
+                unplaced.append(Path(file["name"]).name)
     for target in existing:
-        same = any(path.exists() and path.samefile(target) for path in paths)
+        same = target.name in unplaced or any(p.exists() and p.samefile(target) for p in paths)
         if same or (read and file_hash(target) in {file["sha256"] for file in read}):
             raise InputError(f"--out would overwrite the input {target}. Choose another name")
     for at, target in enumerate(targets):

@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from logicfit.errors import InputError
+from logicfit.family.family import Family
 from logicfit.formats import maboss
 from logicfit.formats.bnet import bnet_lines
 from logicfit.formats.caspo import SetupSource, read_setup
@@ -24,7 +25,6 @@ from logicfit.values.model import Gate, Model
 from logicfit.values.network import Edge, Network
 from logicfit.workflows.export.choosing import Chosen, choose_model
 from logicfit.workflows.export.rules import add_memories, add_treatments, file_names, rules_of
-from logicfit.workflows.learn.result import Result
 
 MODEL_FORMATS = ("sbml", "bnet", "sif", "dot", "maboss")
 
@@ -67,7 +67,7 @@ def export_model(
     """
     chosen = model_format(path, format)
     if isinstance(model, Model):
-        refuse_overwriting([path], [setup])
+        refuse_overwriting([path], [setup], model.files)
         return _write(model, model.setup if setup is None else read_setup(setup), path, chosen, [])
     protect(path, model, setup)
     return write_chosen(choose_model(model, setup, number), path, chosen)
@@ -88,7 +88,8 @@ def protect(path: FilePath, source: FamilySource, setup: SetupSource | None) -> 
     if isinstance(source, str | PathLike):
         folder = given if (given := Path(source).expanduser()).is_dir() else given.parent
         inputs += [folder / name for name in ("networks.csv", "behaviors.csv", "setup.json")]
-    refuse_overwriting([path], inputs, source.inputs.files if isinstance(source, Result) else None)
+    family = getattr(source, "family", source)
+    refuse_overwriting([path], inputs, family.files if isinstance(family, Family) else None)
 
 
 def write_chosen(chosen: Chosen, path: FilePath, format: str) -> dict[str, str]:

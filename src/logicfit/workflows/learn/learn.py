@@ -141,6 +141,7 @@ def learn(
         complete=bool(finder.conflict) or not (stopped or one),
         dataset=inputs.dataset,
         network=problem.network if settings.compress == "structural" else None,
+        files=inputs.files,
     )
     found = None
     if behaviors and stopped != "interrupt":
