@@ -7,6 +7,8 @@ number, so that the walk compares and hashes small ints and computes each BDD on
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 from oxidd.bdd import BDDFunction
@@ -48,6 +50,7 @@ class Signals:
         self._names = names = [*targets, *sorted(nodes_of(candidates).difference(targets))]
         self._nodes = {name: number for number, name in enumerate(names)}
         self._reads = [sum({1 << self._nodes[i.node] for i in gate.inputs}) for gate in candidates]
+        self._sources = cache(self._find_sources)
         ordered = (candidates[number] for owned in layout.owned for number in members(owned))
         self._space = space = Functions(setup, neighbourly(ordered))
         self._functions, self._numbers = [space.false], {space.false: 0}
@@ -96,7 +99,7 @@ class Signals:
             rules = sum(-frontier[node] for node in ready)
             for node, number in self._simulate(rules, frontier).items():
                 frontier[node] = number
-        needed = self._sources(sum(-entry for entry in frontier if entry < 0))
+        needed = reduce(or_, (pending[node] for node in pending if frontier[node] < 0), 0)
         for nodes in self.last_used[: layer + 1]:
             for node in nodes:
                 if frontier[node] > 0 and not needed >> node & 1:
@@ -135,7 +138,7 @@ class Signals:
                 fires = any_fires(rule, values, space.false, space.true)
                 values[target] = space.clamps.value(target, fires)
 
-    def _sources(self, gates: int) -> int:
+    def _find_sources(self, gates: int) -> int:
         """The nodes that these gates read, with or without a delay, as bits."""
         nodes = 0
         for number in members(gates):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from math import comb
 from typing import Any
 
@@ -77,7 +78,7 @@ class Design:
         """The (pair, readout) differences, summed over the experiments."""
         return sum(sum(experiment.differences.values()) for experiment in self.experiments)
 
-    @property
+    @cached_property
     def cost(self) -> tuple[int, ...]:
         """What optimal designs minimize, in order.
 

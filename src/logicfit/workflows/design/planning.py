@@ -10,7 +10,7 @@ from logicfit.errors import CheckError
 from logicfit.solving.backend import Backend, Run, Stopped
 from logicfit.solving.search import Search
 from logicfit.workflows.design.budget import contenders
-from logicfit.workflows.design.designs import Design, pairs_within
+from logicfit.workflows.design.designs import Classes, Design, pairs_within
 from logicfit.workflows.design.needs import essential, needs_of
 from logicfit.workflows.design.points import Point
 from logicfit.workflows.design.scoring import Scorer
@@ -55,7 +55,7 @@ class Planner:
         if not self._track(start):
             self.optima[()] = start
             return
-        self.best = self._greedy(start)
+        self.best = self._greedy(start.confused)
         while self._attempt(False):
             pass
         if not self.optima and self.best.confused == self.space.inseparable:
@@ -78,12 +78,11 @@ class Planner:
             useful = contenders([kind.meets for kind in kinds], self.nexp, check)
             kinds = [kind for kind in kinds if kind.meets in useful]
         lowering = Slots(space, needs, check) if kinds is None else SetCover(space, needs, kinds)
-        enough = self.max_designs + 1 if self.max_designs else None
         for program in lowering.programs(self.nexp, relax):
             search = Search(self.backend, program, self.run)
             try:
                 for solution in search.optima():
-                    designs = lowering.designs(solution, enough)
+                    designs = lowering.designs(solution)
                     while batch := list(islice(designs, 1024)):
                         self.scorer.simulate(chain.from_iterable(batch))
                         for design in map(self.scorer.design, batch):
@@ -94,7 +93,7 @@ class Planner:
                             self._accept(design, relax)
             except (Stopped, KeyboardInterrupt):
                 if search.best is not None and not self.optima:
-                    self._note(self.scorer.design(next(lowering.designs(search.best, 1))))
+                    self._note(self.scorer.design(next(lowering.designs(search.best))))
                 raise
             if search.best is not None:
                 break
@@ -140,14 +139,15 @@ class Planner:
             gap += 1
             classes = [members for members in classes if len(members) > gap]
 
-    def _greedy(self, design: Design) -> Design:
+    def _greedy(self, confused: Classes) -> Design:
         """A quick design, to have one after a stop and to hold the solver's claims against."""
-        space = self.space
-        while design.confused != space.inseparable and len(design.experiments) < self.nexp:
+        space, points = self.space, list[Point]()
+        while confused != space.inseparable and len(points) < self.nexp:
             region = space.allowed
-            neighbours = (pair for members in design.confused for pair in pairwise(members))
+            neighbours = (pair for members in confused for pair in pairwise(members))
             for need in needs_of(space, neighbours, self.run.check):
                 narrower = (region & part for part in need.regions)
                 region = next((part for part in narrower if part != space.false), region)
-            design = self.scorer.design([*design.points, next(space.cheapest(region))])
-        return design
+            points.append(next(space.cheapest(region)))
+            confused = space.confused_after(points[-1], confused)
+        return self.scorer.design(points)

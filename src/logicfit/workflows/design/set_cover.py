@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
-from itertools import compress, groupby, islice, product
+from itertools import compress, groupby, product, zip_longest
 from operator import xor
 from typing import NamedTuple
 
@@ -143,7 +143,17 @@ class SetCover:
         ]
         yield builder.build([first, *later], chosen)
 
-    def designs(self, solution: Solution, most: int | None) -> Iterator[Sequence[Point]]:
-        """The designs that a solution stands for: all of them, or at least `most`."""
+    def designs(self, solution: Solution) -> Iterator[Sequence[Point]]:
+        """The designs that a solution stands for: one cheapest point of each chosen kind.
+
+        The kinds take turns to add a point, so that many designs need few points to be simulated.
+        """
         regions = [kind.region for at, kind in enumerate(self._kinds, 1) if at in solution]
-        return product(*(islice(self._space.cheapest(region), most) for region in regions))
+        streams = [self._space.cheapest(region) for region in regions]
+        taken = [[next(stream)] for stream in streams]
+        yield from product(*taken)
+        for points in zip_longest(*streams):
+            for at, point in enumerate(points):
+                if point is not None:
+                    yield from product(*taken[:at], [point], *taken[at + 1 :])
+                    taken[at].append(point)

@@ -27,7 +27,7 @@ class Slots:
         for experiments in [nexp] if relax else range(1, nexp + 1):
             yield self._program(experiments, relax)
 
-    def designs(self, solution: Solution, most: int | None) -> Iterator[Sequence[Point]]:
+    def designs(self, solution: Solution) -> Iterator[Sequence[Point]]:
         """The one design that a solution of the latest program stands for."""
         yield [tuple(int(cue in solution) for cue in slot) for slot in self._slots]
 

@@ -12,7 +12,7 @@ from oxidd.bdd import BDDFunction
 from logicfit.family.functions import Functions, gates_in_order, neighbourly
 from logicfit.values.dataset import Condition, Setup
 from logicfit.values.model import Model
-from logicfit.workflows.design.designs import alike
+from logicfit.workflows.design.designs import Classes, alike
 from logicfit.workflows.design.points import Point, Price, priced_variables
 
 Pair = tuple[int, int]
@@ -57,6 +57,7 @@ class Space:
         self._position = {one.node_var(): at for at, one in enumerate(self._variables)}
         self._price_of = [tuple(int(at in s) for s in self.priced) for at in range(self.width)]
         self._prices = {self.true: (0,) * len(self.priced)}
+        self._cheapest_branches = cache(self._find_cheapest_branches)
         self.listed = functions.any_step
         if listed is not None:
             self.listed &= reduce(or_, map(self._only, listed))
@@ -89,6 +90,16 @@ class Space:
         both = zip(self._rows[pair[0]], self._rows[pair[1]], strict=True)
         return tuple(sorted({self._difference(one, other) for one, other in both if one != other}))
 
+    def confused_after(self, point: Point, confused: Classes) -> Classes:
+        """The parts of these classes that also agree at an allowed point."""
+        values = [(variable, bool(point[at])) for variable, at in self._position.items()]
+        on = [function.eval(values) for function in self._functions]
+        parts: list[tuple[int, ...]] = []
+        for members in confused:
+            readouts = (tuple(map(on.__getitem__, self._rows[member])) for member in members)
+            parts += (tuple(members[at] for at in part) for part in alike(readouts))
+        return tuple(sorted(parts))
+
     def _number_difference(self, one: int, other: int) -> int:
         region = self._functions[one] ^ self._functions[other]
         return self.regions.setdefault(region, len(self.regions))
@@ -117,11 +128,16 @@ class Space:
         while pending:
             rest, ones = pending.pop()
             if rest == self.true:
-                yield tuple(int(at in ones) for at in range(self.width))
+                point = bytearray(self.width)
+                for at in ones:
+                    point[at] = 1
+                yield tuple(point)
                 continue
-            for branch in self._priced_branches(rest):
-                if branch.price == self.price(rest):
-                    pending.append((branch.rest, ones + branch.set_to_one))
+            for branch in self._cheapest_branches(rest):
+                pending.append((branch.rest, ones + branch.set_to_one))
+
+    def _find_cheapest_branches(self, region: BDDFunction) -> list[_Branch]:
+        return [one for one in self._priced_branches(region) if one.price == self.price(region)]
 
     def _priced_branches(self, region: BDDFunction) -> Iterator[_Branch]:
         """The branches that are not empty."""
