@@ -34,11 +34,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         group.add_argument(
             flag, metavar="N", type=kind, default=default, help=f"{meaning} (default: {default})"
         )
+    group.add_argument(
+        "--any-node", action="store_true", help="add edges at any node, not only cues and readouts"
+    )
     add_worker_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    names = "shuffles", "repairs", "per_node", "jobs", "scheduler"
+    names = "shuffles", "repairs", "per_node", "any_node", "jobs", "scheduler"
     workflow = partial(diagnose, **{name: getattr(args, name) for name in names})
     found = find(args, workflow, Diagnosis.FILES)
     if args.json:

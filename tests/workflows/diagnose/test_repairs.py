@@ -29,7 +29,7 @@ def damaged(seed, features=None):
     return replace(instance, network=network)
 
 
-def every_change(instance):
+def every_change(instance, any_node):
     network, setup = instance.network, instance.dataset.setup
     for old in network.edges:
         new = Edge(old.source, -old.sign, old.target)
@@ -41,7 +41,8 @@ def every_change(instance):
             ]
             costs = {new if edge == old else edge: network.cost(edge) for edge in network.edges}
             yield "flip", new, Network(tuple(costs), network.nodes, gates, costs=costs)
-    for new in map(Edge._make, product(setup.nodes, (1, -1), setup.nodes)):
+    ends = network.nodes if any_node else setup.nodes
+    for new in map(Edge._make, product(ends, (1, -1), ends)):
         if new.source != new.target and new not in network.edges:
             nodes = *network.nodes, *setup.nodes
             yield "add", new, replace(network, edges=(*network.edges, new), nodes=nodes)
@@ -53,10 +54,10 @@ def objective(result):
     return Fraction(best.error) + price * Fraction(best.size)
 
 
-def gaining_changes(instance):
+def gaining_changes(instance, any_node):
     """By brute force, best first."""
     before, found = instance.learn(one=True, backend="asp"), []
-    for kind, edge, network in every_change(instance) if before.best is not None else ():
+    for kind, edge, network in every_change(instance, any_node) if before.best is not None else ():
         if edge.target in instance.dataset.setup.stimulated:
             continue
         try:
@@ -82,12 +83,12 @@ def listed(instance, **more):
     return rows, found
 
 
-def check_ranking(instance, backend="auto"):
-    truth = gaining_changes(instance)
-    assert listed(instance, repairs=None, per_node=None, backend=backend)[0] == truth
+def check_ranking(instance, any_node=False):
+    truth = gaining_changes(instance, any_node)
+    assert listed(instance, repairs=None, per_node=None, any_node=any_node)[0] == truth
     added = [row for row in truth if row[2]]
     leaders = {row[-1].target: row for row in reversed(added)}
-    rows, found = listed(instance, repairs=3, backend=backend)
+    rows, found = listed(instance, repairs=3, any_node=any_node)
     assert rows == [row for row in truth if not row[2] or row in leaders.values()][:3]
     for row, repair in zip(rows, found.repairs, strict=True):
         alike = [r[-1] for r in added if (r[0], r[-1].target) == (row[0], row[-1].target)]
@@ -107,6 +108,16 @@ def test_the_repairs_are_those_that_learning_each_changed_network_gives(seed):
 )
 def test_each_feature_keeps_the_ranking_right(feature):
     assert any(check_ranking(damaged(seed, [feature])) for seed in range(100, 130))
+
+
+def test_edges_at_hidden_nodes_are_ranked_too():
+    instances = (damaged(seed, ["compression"]) for seed in range(0, 200, 2))
+    assert any(
+        {edge.source, edge.target} - {*instance.dataset.setup.nodes}
+        for instance in instances
+        for _, _, added, *_, edge in check_ranking(instance, any_node=True)
+        if added
+    )
 
 
 @pytest.mark.parametrize("backend", ["asp", "sat", "cpsat", "ilp", "reference"])

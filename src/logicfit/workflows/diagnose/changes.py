@@ -23,17 +23,19 @@ class Change(NamedTuple):
     edge: Edge
 
 
-def possible_changes(network: Network, setup: Setup) -> list[Change]:
+def possible_changes(network: Network, setup: Setup, any_node: bool) -> list[Change]:
     """Each flip of a sign, and each new edge between two nodes that are perturbed or measured.
 
-    An edge into a stimulus is left out, as no model can use it.
+    With `any_node`, a new edge may join any two nodes. An edge into a stimulus is left out, as no
+    model can use it.
     """
     edges, stimuli = set(network.edges), set(setup.stimulated)
+    nodes = network.nodes if any_node else setup.nodes
     changes = [Change("flip", _opposite(edge)) for edge in network.edges]
     changes += [
         Change("add", Edge(source, sign, target))
-        for target in setup.nodes
-        for source in setup.nodes
+        for target in nodes
+        for source in nodes
         if source != target
         for sign in (1, -1)
     ]

@@ -1,4 +1,4 @@
-"""`diagnose`: the stages of a diagnosis, and how they share the time."""
+"""`diagnose`: from a network and data to the reasons for their fit."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from logicfit.workflows.diagnose.ranking import Ranking, Solved
 from logicfit.workflows.diagnose.readouts import ReadoutFits
 from logicfit.workflows.diagnose.shuffles import Chance, Shuffles
 from logicfit.workflows.diagnose.split import split_error
-from logicfit.workflows.diagnose.trials import Trial
+from logicfit.workflows.diagnose.stages import Plan, Work
 from logicfit.workflows.learn.collector import collecting_rarely
 from logicfit.workflows.questions.findings import common_fields
 from logicfit.workflows.questions.questions import Questions, Step
@@ -31,8 +31,6 @@ PER_NODE = 1
 TIME_LIMIT = 60
 MAX_SHUFFLES = 100_000
 
-_ROUNDS = 3
-"""A stage that ran out of its share of the time is taken up again, with what the others left."""
 
 
 @collecting_rarely
@@ -44,6 +42,7 @@ def diagnose(
     shuffles: int = SHUFFLES,
     repairs: int | None = REPAIRS,
     per_node: int | None = PER_NODE,
+    any_node: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     **keywords: Unpack[QuestionKeywords],
@@ -56,6 +55,7 @@ def diagnose(
         shuffles: How many times to shuffle the data, the network and the residuals.
         repairs: How many repairs to list. 0 looks for none, and None lists all that gain.
         per_node: How many of them may be added edges into one node. None or 0 sets no limit.
+        any_node: Let added edges join any two nodes, and not only cues and readouts.
         jobs: The number of processes for the shuffles, by default one for each core.
         scheduler: The address of a Dask scheduler to use instead.
         keywords: As for `evidence`, but `time_limit` is 60 seconds unless it is given.
@@ -68,194 +68,25 @@ def diagnose(
         raise InputError(f"shuffles must be at most {MAX_SHUFFLES:,}")
     if jobs is not None:
         whole_number("jobs", jobs, 1)
-    plan = _Plan(
+    if any_node and keywords.get("compress") == "caspo":
+        raise InputError(
+            "--any-node needs --compress structural or none. Under caspo, an edge at a hidden node"
+            " would change the fit just by changing what is compressed"
+        )
+    plan = Plan(
         shuffles,
         None if repairs is None else whole_number("repairs", repairs, 0),
         whole_number("per_node", per_node or 0, 0),
+        any_node,
         jobs,
         scheduler,
         keywords.get("backend", DEFAULT_BACKEND),
         keywords.get("options"),
     )
     keywords.setdefault("time_limit", TIME_LIMIT)
-    work = _Work(*read_questions(network, data, time, keywords), plan)
+    work = Work(*read_questions(network, data, time, keywords), plan)
     with work.questions.until_stopped():
         work.run()
     return work.result()
 
 
-class _Plan(NamedTuple):
-    shuffles: int
-    repairs: int | None
-    per_node: int
-    jobs: int | None
-    scheduler: str | None
-    backend: str | Backend
-    options: Mapping[str, object] | None
-
-
-class _Stage(NamedTuple):
-    """Part of the work, whose share of the time goes by `weight` among the unfinished stages."""
-
-    name: str
-    weight: int
-    unfinished: Callable[[], object]
-    work: Callable[[Run], None]
-
-
-@dataclass
-class _Work:
-    """One diagnosis. Its `result` has what is known, at any time."""
-
-    inputs: Inputs
-    questions: Questions
-    plan: _Plan
-    optimized: bool = False
-    ranking: Ranking | None = None
-    seconds: dict[str, float] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        plan, workers = self.plan, (self.plan.jobs, self.plan.scheduler)
-        self.floors = Floors(self.questions.problem)
-        self.fits = ReadoutFits(self.questions, self.floors)
-        self.tests = Shuffles(("data", "network"), plan.shuffles, self._trial, *workers)
-        self.luck = Shuffles(("residuals",), plan.shuffles, self._trial, *workers)
-
-    def run(self) -> None:
-        """Work through the stages.
-
-        Raises:
-            Stopped: Some stage is unfinished.
-        """
-        questions, whole = self.questions, self.questions.run
-        stages = [
-            _Stage("optimum", 12, lambda: not self.optimized, self._find_optimum),
-            _Stage("readouts", 2, lambda: questions.known and self.fits.unproved(), self._split),
-            _Stage("shuffles", 3, lambda: questions.known and self.tests.open(), self._shuffle),
-            _Stage("repairs", 6, self._lacks_repairs, self._repair),
-            _Stage("chance", 2, self._lacks_chance, self._try_chance),
-        ]
-        for _ in range(_ROUNDS):
-            for at, stage in enumerate(stages):
-                if stage.unfinished():
-                    whole.check()
-                    # A stage that has not had its first turn may only be waiting for this one.
-                    later = [s for s in stages[at:] if s.unfinished() or s.name not in self.seconds]
-                    self._spend(stage, share_of(whole, stage.weight / sum(s.weight for s in later)))
-                self.seconds.setdefault(stage.name, 0.0)
-        if any(stage.unfinished() for stage in stages):
-            raise Stopped("time-limit" if whole.deadline else "out-of-memory")
-
-    def result(self) -> Diagnosis:
-        found: dict[str, Any] = {}
-        if known := self.questions.known:
-            found = vars(split_error(self.fits)) | {
-                "shuffled_data": self.tests.comparison("data", known[0].objective),
-                "shuffled_networks": self.tests.comparison("network", known[0].objective),
-            }
-        if ranking := self.ranking:
-            chance = self.luck.chance(self.floors.problem) if ranking.listed else None
-            found |= {
-                "repairs": [self._described(ranking, one, chance) for one in ranking.listed],
-                "considered_repairs": ranking.considered,
-                "open_repairs": len(ranking.open()),
-                "chance": chance,
-            }
-        return Diagnosis(
-            **common_fields(self.questions),
-            **found,
-            inputs=self.inputs,
-            network=self.inputs.network,
-            seconds=self.seconds,
-        )
-
-    def _spend(self, stage: _Stage, run: Run) -> None:
-        started = perf_counter()
-        try:
-            with until_time_is_up():
-                stage.work(run)
-        finally:
-            self.seconds[stage.name] = self.seconds.get(stage.name, 0) + perf_counter() - started
-
-    def _say(self, words: str) -> None:
-        self.questions.on_step(Step(words))
-
-    def _find_optimum(self, run: Run) -> None:
-        # A conflict that was left from an earlier turn may not be a smallest one.
-        self.questions.run, self.questions.conflict = run, ()
-        self.questions.optimum()
-        self.optimized = True
-
-    def _split(self, run: Run) -> None:
-        self._say("fitting each readout alone")
-        self.fits.search(run)
-
-    def _shuffle(self, run: Run) -> None:
-        self._run_trials(self.tests, "shuffles", run)
-
-    def _try_chance(self, run: Run) -> None:
-        self._run_trials(self.luck, "trials of what chance gains", run)
-
-    def _run_trials(self, shuffles: Shuffles, noun: str, run: Run) -> None:
-        def progress(done: int, total: int) -> None:
-            self._say(f"{done:,} of {total:,} {noun}")
-            run.tick()
-
-        progress(0, len(shuffles.open()))
-        shuffles.search(run, progress)
-
-    def _lacks_repairs(self) -> bool:
-        best, proved, _ = self.questions.answer(())
-        wanted = self.plan.repairs != 0 and proved and best is not None
-        return wanted and (self.ranking is None or bool(self.ranking.open()))
-
-    def _lacks_chance(self) -> bool:
-        return bool(self.ranking and self.ranking.listed and self.luck.open())
-
-    def _repair(self, run: Run) -> None:
-        plan = self.plan
-        ranking = self.ranking = self.ranking or Ranking(
-            self.inputs.network,
-            self.floors,
-            self.questions.known[0],
-            get_backend(plan.backend, plan.options),
-            plan.repairs or 0,
-            plan.per_node,
-        )
-        said = 0.0
-
-        def tick() -> None:
-            nonlocal said
-            if perf_counter() > said + 0.2:
-                said = perf_counter()
-                self._say(f"repairs: {len(ranking.open()):,} of {ranking.considered:,} are open")
-            run.tick()
-
-        ranking.search(replace(run, tick=tick))
-
-    def _trial(self, kind: str, number: int, until: float | None) -> Trial:
-        problem, run, best = self.floors.problem, self.questions.run, self.questions.known[0]
-        return Trial(
-            kind=kind,
-            number=number,
-            seed=run.seed,
-            network=self.inputs.network,
-            compressed=problem.network,
-            dataset=problem.dataset,
-            settings=problem.settings,
-            selection=best.selection,
-            objective=best.objective,
-            backend=self.plan.backend,
-            options=self.plan.options,
-            threads=run.threads,
-            until=until,
-        )
-
-    def _described(self, ranking: Ranking, one: Solved, chance: Chance | None) -> Repair:
-        gain = self.floors.problem.reported(ranking.optimum.objective - one.objective)
-        beats = None
-        if chance and gain <= chance.gain:
-            beats = False
-        elif chance and chance.finished == chance.trials:
-            beats = True
-        return Repair(*one.change, one.model, gain, tuple(ranking.ties(one)), beats)

@@ -60,6 +60,7 @@ class Ranking:
         network: The user's network, and `floors` has the problem that it was compiled to.
         most: How many changes to list. 0 sets no limit.
         per_node: How many of them may be added edges into one node. 0 sets no limit.
+        any_node: As for `possible_changes`.
         bounds: For each change that is not solved, an objective that it cannot go below.
     """
 
@@ -69,13 +70,14 @@ class Ranking:
     backend: Backend
     most: int
     per_node: int
+    any_node: bool
     bounds: dict[Change, Objective] = field(init=False)
 
     def __post_init__(self) -> None:
         self._problem = problem = self.floors.problem
         setup = problem.dataset.setup
         self._paths = Paths(self.network, setup)
-        changes = possible_changes(self.network, setup)
+        changes = possible_changes(self.network, setup, self.any_node)
         self._promise = promise(self.floors, self.optimum.selection, changes)
         changes.sort(key=self._promise.__getitem__, reverse=True)
         self.bounds = dict(self._first_bounds(changes))

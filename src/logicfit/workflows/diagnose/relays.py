@@ -94,8 +94,9 @@ def bases(
         inward, outward = _edges(name := _new_name(network), edges)
         whole = rewired(network, {}, (*inward, *outward))
         delay = min(settings.delay, setup.steps - 1)
+        ends = {node for source, _, target in (*inward, *outward) for node in (source, target)}
         small = compress(
-            whole, setup, "structural", connected=settings.connected, delay=delay, keep=[name]
+            whole, setup, "structural", connected=settings.connected, delay=delay, keep=ends
         )
         yield _without(small, {*inward, *outward}, name), edges
     else:
@@ -106,7 +107,8 @@ def bases(
                 own = compile_problem(rewired(network, {}, [edge]), problem.dataset, settings)
             except InputError:
                 continue
-            if edge not in own.network.paths and not _is_named(own, edge):
+            intact = edge in own.network.edges and edge not in own.network.paths
+            if intact and not _is_named(own, edge):
                 groups.setdefault(_without(own.network, {edge}), []).append(edge)
         yield from groups.items()
 

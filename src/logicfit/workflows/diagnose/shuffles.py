@@ -66,11 +66,12 @@ class Shuffles:
     def open(self) -> list[tuple[str, int]]:
         return [key for key, outcome in self._outcomes.items() if not outcome.complete]
 
-    def search(self, run: Run, progress: Callable[[int, int], None]) -> None:
+    def search(self, run: Run, needed: float, progress: Callable[[int, int], None]) -> None:
+        """Run the open trials. Each may take the `needed` seconds, even if later ones get none."""
         keys, left = self.open(), run.remaining
         until = None if left is None else time.time() + left
         # Trials differ much in their time, so each may take several times an equal share.
-        limit = inf if left is None else round(min(left, 4 * left / len(keys)), 3)
+        limit = inf if left is None else round(max(needed, 4 * left / len(keys)), 3)
         answers: dict[int, Outcome] = {}
         try:
             with ExitStack() as stack:

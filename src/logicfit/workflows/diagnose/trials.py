@@ -68,6 +68,7 @@ class Trial:
     objective: Objective
     backend: str | Backend
     options: Mapping[str, object] | None
+    any_node: bool
     threads: int
     until: float | None
 
@@ -114,7 +115,7 @@ class Trial:
     def _gain(self, problem: Problem, backend: Backend, run: Run) -> Outcome:
         optimum = Questions(problem, backend, run).optimum()
         assert optimum, "the values of the data do not decide whether there is a model"
-        ranking = Ranking(self.network, Floors(problem), optimum, backend, most=1, per_node=1)
+        ranking = Ranking(self.network, Floors(problem), optimum, backend, 1, 1, self.any_node)
         ranking.try_promising(_TRIED, run)
         best = min([optimum.objective, *(one.objective for one in ranking.listed)])
         run.check()
