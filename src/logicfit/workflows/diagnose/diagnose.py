@@ -2,27 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from time import perf_counter
-from typing import Any, NamedTuple, Unpack
+from typing import Unpack
 
 from logicfit.arguments import whole_number
 from logicfit.errors import InputError
-from logicfit.formats.inputs import DataSource, Inputs, NetworkSource, Time
-from logicfit.solving.backend import Backend, Run, Stopped
-from logicfit.solving.plugins import DEFAULT_BACKEND, get_backend
-from logicfit.workflows.diagnose.diagnosis import Diagnosis, Repair
-from logicfit.workflows.diagnose.floors import Floors
-from logicfit.workflows.diagnose.narrowing import share_of, until_time_is_up
-from logicfit.workflows.diagnose.ranking import Ranking, Solved
-from logicfit.workflows.diagnose.readouts import ReadoutFits
-from logicfit.workflows.diagnose.shuffles import Chance, Shuffles
-from logicfit.workflows.diagnose.split import split_error
+from logicfit.formats.inputs import DataSource, NetworkSource, Time
+from logicfit.solving.plugins import DEFAULT_BACKEND
+from logicfit.workflows.diagnose.diagnosis import Diagnosis
 from logicfit.workflows.diagnose.stages import Plan, Work
 from logicfit.workflows.learn.collector import collecting_rarely
-from logicfit.workflows.questions.findings import common_fields
-from logicfit.workflows.questions.questions import Questions, Step
 from logicfit.workflows.questions.reading import QuestionKeywords, read_questions
 
 SHUFFLES = 20
@@ -30,7 +18,6 @@ REPAIRS = 10
 PER_NODE = 1
 TIME_LIMIT = 60
 MAX_SHUFFLES = 100_000
-
 
 
 @collecting_rarely
@@ -88,5 +75,3 @@ def diagnose(
     with work.questions.until_stopped():
         work.run()
     return work.result()
-
-

@@ -32,9 +32,11 @@ from logicfit.workflows.diagnose.narrowing import (
 )
 from logicfit.workflows.diagnose.paths import Paths
 from logicfit.workflows.diagnose.promise import promise
-from logicfit.workflows.diagnose.relays import Relay, bases
+from logicfit.workflows.diagnose.relays import Relay, common_base
 from logicfit.workflows.questions.questions import Known, Questions
 
+_FEWEST = 3
+"""A relay pays from this many edges up."""
 _SHARE = 0.5
 """The share of the time that is left that one search may take."""
 
@@ -157,13 +159,15 @@ class Ranking:
         """Bound the added edges into one node by a relay, and solve those that it names."""
         run.check()
         edges = [edge for kind, edge in self.open() if kind == "add" and edge.target == target]
-        for base, group in bases(self.network, self._problem, edges, run) if edges else ():
-            # Where the relay's problem is too large, each edge is left to be solved alone.
-            with suppress(InputError, TooLarge):
-                if len(group) > 2:
-                    relay = Relay(self._problem, base, group, self.backend, run)
-                    for sign in 1, -1:
-                        self._ask(relay, [Change("add", e) for e in group if e.sign == sign], run)
+        # Where the relay's problem cannot be made, each edge is left to be solved alone.
+        with suppress(InputError, TooLarge):
+            if len(edges) < _FEWEST:
+                return
+            base, group = common_base(self.network, self._problem, edges, run)
+            if len(group) >= _FEWEST:
+                relay = Relay(self._problem, base, group, self.backend, run)
+                for sign in 1, -1:
+                    self._ask(relay, [Change("add", e) for e in group if e.sign == sign], run)
 
     def _ask(self, relay: Relay, changes: list[Change], run: Run) -> None:
         def enough(known: Interval) -> bool:

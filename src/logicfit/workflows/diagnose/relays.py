@@ -7,15 +7,14 @@ input. So the optimum with the relay bounds every such edge, and it names the on
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 from logicfit.compiling.program import Bound, Sum
-from logicfit.errors import InputError
 from logicfit.problem.candidates import candidates
 from logicfit.problem.compression import compress
-from logicfit.problem.demands import demands_of, read_statements
+from logicfit.problem.demands import demands_of
 from logicfit.problem.problem import Problem, compile_problem
 from logicfit.problem.wiring import Wiring
 from logicfit.solving.backend import Backend, Run
@@ -78,43 +77,37 @@ class Relay:
         return known, next((copying[v] for v in chosen if known.selection >> v - 1 & 1), None)
 
 
-def bases(
+def common_base(
     network: Network, problem: Problem, edges: Sequence[Edge], run: Run
-) -> Iterator[tuple[Network, Sequence[Edge]]]:
-    """Added edges into one node of the user's network, by the compressed network that they join.
-
-    An edge is left out where compression merges it with a path, or a demand names it.
-    """
+) -> tuple[Network, Sequence[Edge]]:
+    """A compressed network for a relay, and the added edges into one node that it can stand for."""
     settings, setup = problem.settings, problem.dataset.setup
-    if settings.compress != "structural":
-        # These methods look at no edge between two nodes that stay.
-        yield problem.network, [edge for edge in edges if edge not in problem.network.edges]
-    elif not (settings.penalty or demands_of(settings)):
+    if settings.compress == "structural" and not (settings.penalty or demands_of(settings)):
         # Only the error counts, and that is the same under any structural compression.
         inward, outward = _edges(name := _new_name(network), edges)
-        whole = rewired(network, {}, (*inward, *outward))
-        delay = min(settings.delay, setup.steps - 1)
         ends = {node for source, _, target in (*inward, *outward) for node in (source, target)}
         small = compress(
-            whole, setup, "structural", connected=settings.connected, delay=delay, keep=ends
+            rewired(network, {}, (*inward, *outward)),
+            setup,
+            "structural",
+            connected=settings.connected,
+            delay=min(settings.delay, setup.steps - 1),
+            keep=ends,
         )
-        yield _without(small, {*inward, *outward}, name), edges
-    else:
-        groups: dict[Network, list[Edge]] = {}
-        for edge in edges:
-            run.check()
-            try:
-                own = compile_problem(rewired(network, {}, [edge]), problem.dataset, settings)
-            except InputError:
-                continue
-            intact = edge in own.network.edges and edge not in own.network.paths
-            if intact and not _is_named(own, edge):
-                groups.setdefault(_without(own.network, {edge}), []).append(edge)
-        yield from groups.items()
+        kept = tuple(edge for edge in small.edges if name not in (edge.source, edge.target))
+        nodes = tuple(node for node in small.nodes if node != name)
+        return Network(kept, nodes, small.gates, costs=small.costs), edges
 
+    def changes_nothing_else(edge: Edge) -> bool:
+        # The other methods look at no edge between two nodes that stay.
+        if settings.compress != "structural":
+            return True
+        run.check()
+        own = compile_problem(rewired(network, {}, [edge]), problem.dataset, settings).network
+        return own == rewired(problem.network, {}, [edge])
 
-def _is_named(problem: Problem, edge: Edge) -> bool:
-    return edge in read_statements(problem.network, problem.dataset.setup, problem.settings).edges
+    new = (edge for edge in edges if edge not in problem.network.edges)
+    return problem.network, list(filter(changes_nothing_else, new))
 
 
 def _new_name(network: Network) -> str:
@@ -128,9 +121,3 @@ def _edges(relay: str, added: Collection[Edge]) -> tuple[set[Edge], set[Edge]]:
     """The edges into the relay, and those out of it."""
     inward = {Edge(edge.source, 1, relay) for edge in added}
     return inward, {Edge(relay, sign, edge.target) for edge in added for sign in (1, -1)}
-
-
-def _without(network: Network, edges: set[Edge], node: str | None = None) -> Network:
-    kept = tuple(edge for edge in network.edges if edge not in edges)
-    nodes = tuple(name for name in network.nodes if name != node)
-    return Network(kept, nodes, network.gates, costs=network.costs)

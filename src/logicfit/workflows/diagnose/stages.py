@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from time import perf_counter
-from typing import Any, NamedTuple, Unpack
+from typing import Any, NamedTuple
 
-from logicfit.arguments import whole_number
-from logicfit.errors import InputError
-from logicfit.formats.inputs import DataSource, Inputs, NetworkSource, Time
+from logicfit.formats.inputs import Inputs
 from logicfit.solving.backend import Backend, Run, Stopped
-from logicfit.solving.plugins import DEFAULT_BACKEND, get_backend
+from logicfit.solving.plugins import get_backend
 from logicfit.workflows.diagnose.diagnosis import Diagnosis, Repair
 from logicfit.workflows.diagnose.floors import Floors
 from logicfit.workflows.diagnose.narrowing import share_of, until_time_is_up
@@ -20,10 +18,8 @@ from logicfit.workflows.diagnose.readouts import ReadoutFits
 from logicfit.workflows.diagnose.shuffles import Chance, Shuffles
 from logicfit.workflows.diagnose.split import split_error
 from logicfit.workflows.diagnose.trials import Trial
-from logicfit.workflows.learn.collector import collecting_rarely
 from logicfit.workflows.questions.findings import common_fields
 from logicfit.workflows.questions.questions import Questions, Step
-from logicfit.workflows.questions.reading import QuestionKeywords, read_questions
 
 _ROUNDS = 3
 """A stage that ran out of its share of the time is taken up again, with what the others left."""
