@@ -100,6 +100,14 @@ def test_an_unproved_sample_is_marked_everywhere_and_left_out_of_the_test(files,
     assert read_result(out / "q").status == "feasible"
 
 
+def test_a_joint_fit_on_an_unproved_sample_shares_gates_but_claims_no_optimum(tmp_path):
+    samples = {"p": follows_a, "q": follows_b, "r": lambda a, b: (b, b)}
+    files = write_cohort(tmp_path, samples)
+    found = cohort(*files, backend=stopping(Stopped()), joint=True, one=True, jobs=1)
+    assert {one["status"] for one in found.summary()["samples"].values()} == {"feasible"}
+    assert "y<-x" in map(str, found.joint.models["p"])
+
+
 def test_an_interrupted_run_resumes_with_the_unfinished_samples(files, tmp_path):
     out = tmp_path / "out"
     first = cohort(*files, backend=stopping(KeyboardInterrupt()), joint=True, out=out, jobs=1)

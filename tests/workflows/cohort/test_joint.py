@@ -7,7 +7,7 @@ from cohorts import follows_a, follows_b, random_cohort, write_cohort
 from faulty_backends import OnlySolves, Sound
 
 from logicfit import CheckError, InputError
-from logicfit.workflows.cohort import joint
+from logicfit.workflows.cohort import joint_choices
 from logicfit.workflows.cohort.cohort import cohort
 
 
@@ -53,7 +53,7 @@ def test_every_backend_finds_it(backend, penalty):
 
 
 def test_many_tied_predictions_are_left_to_the_joint_search(monkeypatch):
-    monkeypatch.setattr(joint, "_MOST_TIES", 0)
+    monkeypatch.setattr(joint_choices, "_MOST_TIES", 0)
     for seed in range(50, 56):
         check_against_brute_force(with_penalty(random_cohort(seed, 2, 60), 0), "auto")
 
@@ -83,7 +83,7 @@ def test_a_backend_that_gives_a_sample_a_worse_model_is_caught(tmp_path):
 
 
 def test_a_direct_backend_refuses_to_list_too_many_models(tmp_path, monkeypatch):
-    monkeypatch.setattr(joint, "MAX_LISTED", 1)
+    monkeypatch.setattr(joint_choices, "MAX_LISTED", 1)
     files = write_cohort(tmp_path, {"p": follows_a, "q": follows_b})
     with pytest.raises(InputError, match="Choose another backend"):
         cohort(*files, joint=True, one=True, jobs=1, backend="reference")

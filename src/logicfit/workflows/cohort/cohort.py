@@ -18,7 +18,6 @@ from logicfit.solving.backend import Backend
 from logicfit.solving.plugins import DEFAULT_BACKEND
 from logicfit.workflows.cohort.comparison import Comparison, compare_groups, with_confidence
 from logicfit.workflows.cohort.groups import GroupSource, read_groups
-from logicfit.workflows.cohort.joint import Joint, joint_fit
 from logicfit.workflows.cohort.notices import merged_notices
 from logicfit.workflows.cohort.outcome import Cohort
 from logicfit.workflows.cohort.samples import Fitter, Sample
@@ -104,7 +103,7 @@ def cohort(
             work.fit()
             comparison = compare_groups(fitted, members, permutations, seed) if members else None
             if joint:
-                together = _joint(work)
+                together = work.fit_jointly()
             if work.stopped == "interrupt":
                 raise KeyboardInterrupt
             if has_evidence:
@@ -116,7 +115,7 @@ def cohort(
     except KeyboardInterrupt:
         work.stopped = "interrupt"
     if joint and not together:
-        together = _joint(work)
+        together = work.fit_jointly()
     if comparison and replicates:
         comparison = with_confidence(comparison, work.replicates, replicates)
     if not has_evidence:
@@ -137,20 +136,6 @@ def _replicates(bootstrap: int | None, groups: Mapping[str, Sequence[str]]) -> i
     if (replicates := whole_number("bootstrap", bootstrap, 0)) and len(groups) != 2:
         raise InputError("--bootstrap compares two groups, so it needs --groups with exactly two")
     return replicates
-
-
-def _joint(work: Work) -> Joint:
-    """The joint fit. After Ctrl-C there is no search, and the separate models stand for it."""
-    samples = work.samples.values()
-    results = {one.name: one.result for one in samples if one.result and one.result.family}
-    if any(one.status == "infeasible" for one in samples):
-        return Joint("infeasible", None, {})
-    if len(results) < len(samples):
-        return Joint("unknown", work.stopped, {})
-    stopped = work.stopped if work.stopped == "interrupt" else None
-    found = joint_fit(work.fitter, results, lambda w: work.progress(f"joint fit: {w}"), stopped)
-    work.stopped = found.stopped or work.stopped
-    return found
 
 
 def _sample_notices(samples: Mapping[str, Sample]) -> Iterator[str]:

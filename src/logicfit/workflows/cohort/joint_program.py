@@ -114,6 +114,10 @@ class JointWiring:
         """The candidates that each sample chooses."""
         return [place.selection(solution) for place in self.places]
 
+    def gates(self, solution: Solution) -> list[Gate]:
+        """The gates that some sample has."""
+        return [gate for gate, variable in self.union.items() if variable in solution]
+
     def solution(self, selections: Sequence[int]) -> Solution:
         """The solution in which each sample chooses these candidates."""
         true: set[int] = set()
@@ -154,7 +158,7 @@ def gate_sizes(problems: Iterable[Problem]) -> dict[Gate, Fraction]:
     return sizes
 
 
-def joint_program(parts: Sequence[Part], price: Fraction) -> Program:
+def joint_program(parts: Sequence[Part], price: Fraction) -> tuple[Program, JointWiring]:
     """The program that minimizes the total error, then the union's size, then the total size.
 
     Args:
@@ -184,7 +188,7 @@ def joint_program(parts: Sequence[Part], price: Fraction) -> Program:
     objectives = [_whole(terms) for terms in (errors, union_size, total_size) if terms]
     origin = JointWiring(places, union, decisions)
     program = builder.build(dict.fromkeys(objectives), range(1, decisions + 1), origin)
-    return replace(program, formulation=parts[0].program.formulation)
+    return replace(program, formulation=parts[0].program.formulation), origin
 
 
 def _whole(terms: Sequence[tuple[Fraction, int]]) -> Sum:

@@ -21,7 +21,7 @@ from logicfit.workflows.report.pages import render
 from logicfit.workflows.report.report import Report
 from logicfit.workflows.report.saving import Origin
 
-_MOST_HEAT_MAPS = 20
+_MOST_HEAT_MAPS = 15
 
 
 def cohort_report(found: Cohort) -> Report:
@@ -46,7 +46,7 @@ def cohort_report(found: Cohort) -> Report:
     fits = {name: _fit(one, best) for name, one in found.results.items() if (best := one.best)}
     figures["fit"] = _fit_map(fits, columns)
     heat_maps = {
-        name: heat_map(fit, filter(None, [samples[name].shortfall]))
+        name: heat_map(fit, filter(None, [samples[name].shortfall])).whole
         for name, fit in fits.items()
         if len(fits) <= _MOST_HEAT_MAPS
     }

@@ -15,6 +15,8 @@ from logicfit.executors import completed, executor
 from logicfit.values.network import edges_of
 from logicfit.workflows.cohort.comparison import Replicate, replicate
 from logicfit.workflows.cohort.edge_costs import edge_costs
+from logicfit.workflows.cohort.joint import Joint, joint_fit, joint_of
+from logicfit.workflows.cohort.joint_choices import Separate, choices_of
 from logicfit.workflows.cohort.resuming import resumed, save_costs
 from logicfit.workflows.cohort.samples import Fitter, Sample
 from logicfit.workflows.learn.storage import save
@@ -64,6 +66,22 @@ class Work:
             self.samples[name] = replace(self.samples[name], result=result)
             if self.folders:
                 save(result, self.folders[name])
+
+    def fit_jointly(self) -> Joint:
+        """The joint fit. After Ctrl-C there is no search, and the separate models stand for it."""
+        results = {n: s.result for n, s in self.samples.items() if s.result and s.result.family}
+        if any(sample.status == "infeasible" for sample in self.samples.values()):
+            return Joint("infeasible", None, {})
+        if len(results) < len(self.samples):
+            return Joint("unknown", self.stopped, {})
+        fits = [Separate.of(name, result) for name, result in results.items()]
+        if self.stopped == "interrupt":
+            return joint_of(fits, [fit.selection for fit in fits], self.stopped)
+        tasks = {fit.name: partial(choices_of, self.fitter, fit) for fit in fits}
+        choices = dict(self._run(tasks, len(tasks), "samples are ready for the joint fit"))
+        found = joint_fit(self.fitter, fits, [choices[name] for name in tasks], self.progress)
+        self.stopped = found.stopped or self.stopped
+        return found
 
     def weigh_edges(self) -> None:
         """Find each proved sample's evidence on the edges of all the samples' optima.
