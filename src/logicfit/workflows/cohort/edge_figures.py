@@ -83,7 +83,7 @@ def shared_network(
     fitted = [own for own in shares.values() if own]
     looks, key = {}, set()
     for edge in found.edges:
-        if any(values := [own.get(edge, 0) for own in fitted]):
+        if any(values := [own.get(edge, 0) for own in fitted]) or edge in kinds:
             having = sum(value >= _MAJORITY for value in values)
             usual = everywhere if having == len(values) else others if having else rare
             key.add(kind := kinds.get(edge, usual))
