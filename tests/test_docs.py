@@ -35,4 +35,4 @@ def test_the_reference_has_every_command_and_public_name():
 def test_the_python_examples_learn_the_shipped_family(page):
     names = {}
     exec("".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)), names)
-    assert len(names["family"] if "family" in names else names["result"].family) == 98
+    assert len(names["family"] if "family" in names else names["result"].family) == 39

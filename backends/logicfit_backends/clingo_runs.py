@@ -54,7 +54,13 @@ def own_arguments(parameters: Parameters) -> dict[str, str]:
 
 def count_work(solver: clingo.Control, run: Run) -> None:
     """Add all that a solver has done to the run's statistics. Call it once, at the end."""
-    if totals := solver.statistics.get("accu"):
+    try:
+        totals = solver.statistics.get("accu")
+    except RuntimeError:
+        # Ctrl-C struck while a search was starting, so nothing has cancelled that search yet.
+        solver.interrupt()
+        return
+    if totals:
         work = totals["solving"]["solvers"]
         run.statistics["conflicts"] += int(work["conflicts"])
         run.statistics["decisions"] += int(work["choices"])
