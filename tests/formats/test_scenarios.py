@@ -53,3 +53,7 @@ def test_a_value_other_than_a_sign_is_refused():
 def test_false_is_off_and_not_left_open():
     values = {"a": False, "b": True, "c": 0, "d": pandas.Series([False])[0]}
     assert Scenario({}, values).goals == {"a": -1, "b": 1, "c": 0, "d": -1}
+
+
+def test_a_scenario_may_have_goals_alone():
+    assert Scenario(goals={"ERK": False}) == Scenario({}, {"ERK": -1})

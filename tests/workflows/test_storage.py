@@ -292,3 +292,11 @@ def test_an_input_is_known_from_elsewhere_after_it_was_edited_or_moved(cli, stud
     monkeypatch.chdir(study / "out")
     for name in "../network.sif", "../moved.csv":
         assert "overwrite the input" in cli("export", ".", "--format", "sif", "--out", name).err
+
+
+def test_a_family_in_place_of_a_result_is_refused_by_name(tmp_path):
+    family = learned(one=True).family
+    with pytest.raises(InputError, match="not a Family"):
+        save(family, tmp_path)
+    with pytest.raises(InputError, match="not a Family"):
+        read_result(family)

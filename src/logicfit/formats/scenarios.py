@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias, cast
 
 from logicfit.errors import InputError
@@ -24,8 +24,8 @@ class Scenario:
     constraint or a goal.
     """
 
-    constraints: Mapping[str, int]
-    goals: Mapping[str, int]
+    constraints: Mapping[str, int] = field(default_factory=dict)
+    goals: Mapping[str, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for role in "constraints", "goals":

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from logicfit import __version__
+from logicfit.errors import InputError
 from logicfit.formats import caspo
 from logicfit.formats.common.batch import note
 from logicfit.formats.common.ledger import RESULT_FILES, file_hash, saved_result
@@ -50,6 +51,8 @@ def save(result: Result, folder: FilePath) -> list[Path]:
     An earlier result in the folder is replaced, and what other commands computed from it is
     cleared away. Files that the user made or edited are never lost.
     """
+    if not isinstance(result, Result):
+        raise InputError(f"expected the Result of `learn`, not a {type(result).__name__}")
     folder, family = Path(folder).expanduser(), result.family
     reserve_folder(folder, FILES, files=result.inputs.files)
     written = ["result.json", "setup.json", "stats-networks.csv"]
@@ -80,6 +83,8 @@ def read_result(folder: FilePath) -> Result:
     Raises:
         InputError: It is not a result, or it has been changed since it was saved.
     """
+    if not isinstance(folder, str | os.PathLike):
+        raise InputError(f"expected the folder of a saved result, not a {type(folder).__name__}")
     given = Path(folder).expanduser()
     path = result_file(given) or (given / "result.json" if given.is_dir() else given)
     content, problem, family, representatives = restore(path)
