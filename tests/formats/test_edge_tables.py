@@ -36,6 +36,7 @@ def source(request, tmp_path):
         "source,target,source_genesymbol,target_genesymbol,mor\nP1,P2,a,b,1\nP3,P2,c,b,-1\n",
         "ENTITYA,ENTITYB,EFFECT\na,b,up-regulates activity\nc,b,down-regulates quantity\n",
         "source,target,weight\na,b,1\nc,b,-1\n",
+        "Source Node,Target Node,Interaction Type\na,b,activates\nc,b,inhibits\n",
         "source,target,direction\na,b,+\nc,b,-\n",
     ],
 )

@@ -185,3 +185,9 @@ def test_data_past_a_limit_is_refused(read, tmp_path):
         file.truncate(251 * 10**6)
     with pytest.raises(InputError, match="250 MB"):
         read_inputs(NETWORK, tmp_path / "huge.csv")
+
+
+@pytest.mark.parametrize("category", ["siRNA", "Knock-out", "Antagonist"])
+def test_a_category_gives_a_cue_its_role(read, category):
+    text = CLEAN.replace("EGF", "EGF:Agonist").replace("MEKi", f"MEK:{category}")
+    assert read(text).dataset == EXPECTED

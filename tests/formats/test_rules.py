@@ -35,7 +35,7 @@ def test_a_bnet_rule_gives_edges_and_gates(read, text, expected):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("b, a\nc = a", "line 2: expected a target, a comma and a rule"),
+        ("b, a\nc <- a", "line 2: expected a target, a comma and a rule"),
         ("c, a b", "expected & or | before 'b'"),
         ("c, (a & b", "bracket is left open"),
         ("c, a &", "found the end"),
@@ -131,3 +131,7 @@ def test_rules_are_recognized_under_any_suffix(read, text):
 def test_maboss_rules_are_refused_as_rules(read):
     with pytest.raises(InputError, match="MaBoSS rules"):
         read("n.txt", "node c\n{\n logic = a AND NOT b;\n}\n")
+
+
+def test_rules_with_an_equals_sign_are_known_under_any_suffix(read):
+    assert read("rules.txt", "d = c\nc = a AND NOT b\n") == "a>c b|c c>d c<-a+!b"

@@ -70,8 +70,9 @@ def test_a_readout_that_mainly_decreases_can_fall_from_1(raw):
     assert result.notices[-1].endswith("mainly decrease: down")
 
 
-def test_blank_wells_are_no_controls_and_a_vehicle_is_no_stimulus(raw):
-    path = raw("Well,TR:DMSO,TR:EGF,DA:ALL,DV:ERK\nblank 1,0,0,30,1\nA,1,0,30,50\nB,0,1,30,100\n")
+@pytest.mark.parametrize("mark", ["blank 1", "Blank well", "background", "no cells"])
+def test_blank_wells_are_no_controls_and_a_vehicle_is_no_stimulus(raw, mark):
+    path = raw(f"Well,TR:DMSO,TR:EGF,DA:ALL,DV:ERK\n{mark},0,0,30,1\nA,1,0,30,50\nB,0,1,30,100\n")
     assert at_30(normalize(path, baseline="control")) == [0, 0.8]
 
 

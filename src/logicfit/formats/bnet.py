@@ -19,8 +19,8 @@ _TOKEN = re.compile(rf"&&?|\|\|?|{_NAME.pattern}|\S")
 _HEADER = re.compile(r"targets\s*,\s*(factors|functions)\b.*", re.IGNORECASE)
 # A third field is the rule's probability. Each alternative is prior knowledge.
 _BOOLNET = re.compile(rf"({_NAME.pattern})\s*,([^,]+)(?:,[\s\d.]*)?")
-# A number before the target is the rule's rank in the order of updates.
-_BOOLEANNET = re.compile(rf"(?:\d+\s*:\s*)?({_NAME.pattern})\s*\*\s*=(.+)")
+# A number before the target is the rule's rank in the order of updates. The star may be left out.
+_BOOLEANNET = re.compile(rf"(?:\d+\s*:\s*)?({_NAME.pattern})\s*\*?\s*=(.+)")
 _INITIAL_VALUE = re.compile(r"[^*]+=\s*(true|false|random|0|1)", re.IGNORECASE)
 _EXTENDED = re.compile(
     r"\b(?:all|any|maj|sumgt|sumlt|sumis|timeis|timegt|timelt)\s*[(\[]|\[\s*-[^\[\]]{0,20}\]"

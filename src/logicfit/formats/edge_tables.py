@@ -19,6 +19,7 @@ from logicfit.messages import listing, quoted
 _ENDS = (
     ("sourcegenesymbol", "targetgenesymbol"),
     ("source", "target"),
+    ("sourcenode", "targetnode"),
     ("from", "to"),
     ("regulator", "target"),
     ("input", "output"),

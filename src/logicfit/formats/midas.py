@@ -27,7 +27,7 @@ _SWITCHES = {
     **dict.fromkeys(("", "-", "false", "no", "off"), Decimal(0)),
     **dict.fromkeys(("+", "true", "yes", "on"), Decimal(1)),
 }
-_BLANK = re.compile(r"blank[ _-]?\d*", re.IGNORECASE)
+_BLANK = re.compile(r"(?:blanks?|background|no[ _-]?cells?)(?:[ _-]?well)?[ _-]?\d*", re.IGNORECASE)
 _MIDAS_COLUMNS = matching(r"^(TR|DA|DV)\s*:")
 
 Cells = tuple[str, ...]

@@ -43,7 +43,10 @@ CATEGORIES: dict[str, Role] = {
     **dict.fromkeys(("stimuli", "stimulus", "stimulation", "stim"), "stimulus"),
     **dict.fromkeys(("cytokine", "cytokines", "ligand", "ligands"), "stimulus"),
     **dict.fromkeys(("growthfactor", "growthfactors", "hormone", "hormones"), "stimulus"),
+    **dict.fromkeys(("chemokine", "chemokines", "agonist", "agonists"), "stimulus"),
     **dict.fromkeys(("inhibitor", "inhibitors", "inhibition", "inhib"), "inhibitor"),
+    **dict.fromkeys(("antagonist", "antagonists", "sirna", "shrna"), "inhibitor"),
+    **dict.fromkeys(("knockdown", "knockout", "ko"), "inhibitor"),
 }
 """The role that a treatment's category gives it, as in `TR:EGF:Cytokine`."""
 

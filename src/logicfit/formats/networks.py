@@ -25,10 +25,11 @@ NetworkSource: TypeAlias = FilePath | File | Network | Iterable[tuple[str, int |
 
 _XML = re.compile(r"\s*<(\?xml|sbml)")
 _MABOSS = re.compile(r"(?im)^\s*node\s+\S+\s*\{")
-# BoolNet's header, a BooleanNet rule, or a BoolNet rule that has an operator.
+# BoolNet's header, a rule with an equals sign, or a BoolNet rule that has an operator.
 _RULES = re.compile(
     r"(?im)^ *(targets *, *(factors|functions)\b"
     r"|(\d+ *: *)?[\w.]+ *\* *="
+    r"|[\w.]+ *=[\w.()&|! ]*([&|!]|\b(and|or|not)\b)"
     r"|[\w.]+ *, *[\w.() ]*(!|[\w)] *[&|])[\w.()&|! ]+$)"
 )
 

@@ -191,7 +191,7 @@ def _copied_columns(table: Table, places: dict[str, int], naming: Naming) -> dic
             raise InputError(
                 f"{table.name}: the column {quoted(name)} is none of sample, treatment, time,"
                 " readout and value, and rows that differ in it would be pooled. If that is right,"
-                " leave it out with --ignore"
+                f" leave it out with --ignore. If it is a cue, head it TR:{name}"
             )
     return copied
 

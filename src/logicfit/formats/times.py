@@ -107,7 +107,8 @@ class Timetable:
         if left:
             others = _distinct(self._times[cells] for cells in unused)
             when = f"of time {listing(others)}" if others else "with no time"
-            notices.append(f"using time {words}: left out {count(len(left), 'row')} {when}")
+            noun = "times" if chosen[1:] else "time"
+            notices.append(f"using {noun} {words}: left out {count(len(left), 'row')} {when}")
         if lines := self._lost_conditions(left, set(chosen)):
             notices.append(
                 f"left out {count(len(lines), 'condition')} measured only at other times than"
