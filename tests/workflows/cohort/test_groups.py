@@ -69,6 +69,7 @@ def test_one_sample_on_each_side_gets_a_bootstrap_confidence(tmp_path):
         "p\tu\nq\tv\n",
         "\ufeffGroup;Cell line\r\nu;p\r\nv ; q\r\n;r\r\n",
         "age,Donor,group\n40,p,u\n50,q,v\n",
+        "Study,MS,2017\n\nsample,group\np,u\nq,v\n",
         "line,diagnosis\np,u\nq,v\n",
     ],
 )
@@ -81,7 +82,7 @@ def test_groups_are_read_as_people_write_them(tmp_path, text):
     ("text", "cause"),
     [
         ("sample,group\np,u\nQ,v\n", "line 3: the data has no sample 'Q' .nearest: q"),
-        ("Z,u\np,u\nq,v\n", "no sample 'Z'"),
+        ("sample,group\np,u\nq,v\x1b\n", "unprintable"),
         ("sample,group\np,u\nq,v\np,v\n", "p is in both u and v"),
         ("sample,group\np,u\nq,u\n", "two groups"),
         ("sample,group\np,Ill\nq,ill\nr,well\n", "differ only in case"),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from logicfit.errors import InputError
@@ -30,6 +30,8 @@ def read_groups(
         if name not in known and not others_allowed:
             hint = nearest(name, known) or f": there are {listing(known)}"
             raise InputError(f"{place}: the data has no sample {quoted(name)}{hint}")
+        if not group.isprintable():
+            raise InputError(f"{place}: the group {quoted(group)} has an unprintable character")
         grouped = name in known and group.casefold() not in _NO_GROUP
         if grouped and (first := group_of.setdefault(known[name], group)) != group:
             raise InputError(f"{place}: {name} is in both {first} and {group}")
@@ -55,14 +57,19 @@ def _rows(source: GroupSource, known: Collection[str]) -> Iterator[tuple[str, st
             name, group = clean([str(name), "" if group is None else str(group)])
             yield "groups", name, group
         return
-    table = read_table(source, lambda cells: sum(map(bool, cells)) > 1, "a sample and a group")
-    headings = [heading(cell).removesuffix("s") for cell in table.header]
+
+    def starts_table(cells: Sequence[str]) -> bool:
+        """Whether this is the header or the first sample, and no title above them."""
+        headed = {"group", *_SAMPLE_HEADINGS}.intersection(_headings(cells))
+        return sum(map(bool, cells)) > 1 and bool(headed or cells[0] in known)
+
+    table = read_table(source, starts_table, "the columns sample and group")
+    headings = _headings(table.header)
     rows = list(table.rows)
     group_at = headings.index("group") if headings.count("group") == 1 else None
     name_at = next((headings.index(one) for one in _SAMPLE_HEADINGS if one in headings), None)
     if len(headings) == 2:
-        # A first row is no header if it names a sample, or a group that another row has.
-        if table.header[0] in known or any(cells[1] == table.header[1] for _, cells in rows):
+        if table.header[0] in known:
             rows, name_at = [(1, list(table.header)), *rows], 0
         name_at = int(group_at == 0) if name_at is None else name_at
         group_at = 1 - name_at
@@ -72,3 +79,7 @@ def _rows(source: GroupSource, known: Collection[str]) -> Iterator[tuple[str, st
         if not cells[name_at]:
             raise table.error(line, "the row names no sample")
         yield str(table.error(line, "")).removesuffix(": "), cells[name_at], cells[group_at]
+
+
+def _headings(cells: Sequence[str]) -> list[str]:
+    return [heading(cell).removesuffix("s") for cell in cells]
