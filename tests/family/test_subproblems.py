@@ -2,8 +2,9 @@ from random import Random
 
 import pytest
 
-from logicfit import Backend, InputError, Network, get_backend, learn
-from logicfit.family import loading
+from logicfit import Backend, InputError, Network, Stopped, get_backend, learn
+from logicfit.cli.learn_text import advise_time_limit
+from logicfit.family import fallback, loading
 from logicfit.family.detours import Detours
 from logicfit.family.subproblems import Subproblems
 from logicfit.problem.checking import model_of, score, simulate
@@ -14,6 +15,12 @@ from logicfit.testing import random_features, random_instance
 from logicfit.values.bits import members
 from logicfit.values.dataset import Setup
 from logicfit_compare import generate
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """No neighbourhood runs out of time, so each test takes the same steps on any machine."""
+    monkeypatch.setattr("logicfit.family.subproblems._AIM", 100)
 
 
 def dense(nodes=90, inputs=7):
@@ -81,7 +88,7 @@ def test_a_required_edge_far_from_the_model_is_connected():
 
 
 class Watched(Backend):
-    """Solves as `asp` does, and notes how many candidates each program has."""
+    """Solves as `asp` does, and notes each program's candidates. It gives up on a large prior."""
 
     name = "watched"
 
@@ -93,13 +100,36 @@ class Watched(Backend):
 
     def optimize(self, program, run):
         self.sizes.append(len(program.problem.candidates))
+        if loading.is_large_prior(program.problem):
+            raise Stopped
         return get_backend("asp").optimize(program, run)
+
+
+def test_neighbourhoods_come_before_the_whole_network(monkeypatch):
+    monkeypatch.setattr(fallback, "_FRUITLESS", 1)
+    made, backend = dense(), Watched()
+    result = learn(made.network, made.dataset, length=1, backend=backend)
+    assert max(backend.sizes[:-1]) < backend.sizes[-1] == len(result.problem.candidates)
+    assert (result.status, result.found_by) == ("feasible", "local-search")
+    assert result.error < result.problem.costs.constant
+
+
+def test_an_unproved_model_is_taken_only_from_the_smallest_neighbourhood():
+    class Hasty(Watched):
+        def optimize(self, program, run):
+            run.found(super().optimize(program, run))
+            raise Stopped
+
+    made = dense()
+    problem = compile_problem(made.network, made.dataset, Settings(length=1))
+    subproblems = Subproblems(problem, Hasty(), Run())
+    assert [subproblems.best_near(0) is None for _ in range(4)] == [True, True, True, False]
 
 
 def test_optima_of_neighbourhoods_prove_nothing_about_the_whole_network():
     made, backend = dense(), Watched()
-    result = learn(made.network, made.dataset, length=2, backend=backend, time_limit=2)
-    assert backend.sizes and max(backend.sizes) < len(result.problem.candidates)
+    result = learn(made.network, made.dataset, length=2, backend=backend, time_limit=1)
+    assert all(size < len(result.problem.candidates) for size in backend.sizes)
     assert (result.status, result.complete, result.stopped) == ("feasible", False, "time-limit")
     assert result.found_by == "local-search" and not result.statistics
     assert result.bound == result.problem.least_error <= result.error
@@ -107,10 +137,9 @@ def test_optima_of_neighbourhoods_prove_nothing_about_the_whole_network():
 
 def test_without_local_search_the_backend_gets_only_the_whole_network():
     made, backend = dense(), Watched()
-    keywords = {"backend": backend, "time_limit": 1, "local_search": False}
-    result = learn(made.network, made.dataset, length=1, **keywords)
+    result = learn(made.network, made.dataset, length=1, backend=backend, local_search=False)
     assert set(backend.sizes) == {len(result.problem.candidates)}
-    assert result.found_by != "local-search"
+    assert (result.status, result.found_by) == ("unknown", None)
 
 
 def test_too_many_clauses_are_refused_only_without_a_time_limit(monkeypatch):
@@ -119,3 +148,9 @@ def test_too_many_clauses_are_refused_only_without_a_time_limit(monkeypatch):
     with pytest.raises(InputError, match="--length 2 --one --time-limit 60"):
         learn(made.network, made.dataset, length=2)
     assert learn(made.network, made.dataset, length=2, time_limit=0.3).status == "feasible"
+
+
+def test_a_search_with_no_time_limit_is_warned_of_only_on_a_large_prior(capsys):
+    for made, warned in (dense(), True), (dense(inputs=3), False):
+        advise_time_limit(compile_problem(made.network, made.dataset, Settings(length=2)))
+        assert ("--length 2 --one --time-limit 60" in capsys.readouterr().err) == warned

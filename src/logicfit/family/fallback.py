@@ -26,6 +26,7 @@ from logicfit.solving.backend import Backend, Run
 BRIEFLY = 0.5
 _SLICE = 0.04
 _LONGEST = 10.0
+_LONGEST_AHEAD = 30.0
 _FRUITLESS = 20
 """After this many neighbourhoods in a row with no gain, the solver gets the whole program."""
 
@@ -57,8 +58,8 @@ class Fallback:
     def ahead(self) -> None:
         """Go before the solver on a large prior, where the solver's own models come late."""
         if is_large_prior(self._problem):
-            seconds = inf if (remaining := self._run.remaining) is None else remaining / 4
-            self._explore(min(seconds, _LONGEST), _FRUITLESS)
+            seconds = inf if (remaining := self._run.remaining) is None else remaining / 2
+            self._explore(min(seconds, _LONGEST_AHEAD), _FRUITLESS)
 
     @contextmanager
     def near_deadline(self, wanted: Callable[[], bool]) -> Iterator[None]:

@@ -22,7 +22,6 @@ from logicfit.problem.problem import Problem, compile_problem
 from logicfit.problem.wiring import Wiring
 from logicfit.solving.backend import Backend, Run, Stopped
 from logicfit.solving.search import Search
-from logicfit.values.model import Model
 from logicfit.values.network import Edge, Network, edges_of
 
 _PROPOSALS = 8
@@ -48,22 +47,32 @@ class Subproblems:
         self._proposals, self._aim = _PROPOSALS, _AIM
 
     def best_near(self, selection: int) -> int | None:
-        """The best model that the backend finds in a new neighbourhood of this one, if any."""
+        """The best model in a new neighbourhood of this one, if the backend finds it in time."""
         own = (edge for gate in model_of(self._problem, selection) for edge in edges_of(gate))
         drawn = self._neighbourhoods.around(selection, self._proposals)
-        started = time.monotonic()
-        model = self._solved(self._restricted({*own, *drawn, *self._demanded}))
-        if time.monotonic() - started < self._aim:
+        started, smallest = time.monotonic(), self._proposals == 1
+        search = self._searched(self._restricted({*own, *drawn, *self._demanded}))
+        self._adapt(time.monotonic() - started, bool(search and search.proved))
+        # A search that is cut short leaves a model with many needless gates, which would make
+        # every later neighbourhood hard. So that is taken only if no smaller one can be tried.
+        if search is None or search.best is None or not (search.proved or smallest):
+            return None
+        model = Wiring.of(search.program).model(search.best)
+        candidates, rank = self._problem.candidates, attrgetter("rank")
+        return sum(1 << bisect_left(candidates, gate.rank, key=rank) for gate in model.gates)
+
+    def _adapt(self, seconds: float, solved: bool) -> None:
+        """Choose the size of the next neighbourhood, and its time."""
+        if not solved:
+            self._aim *= 2 if self._proposals == 1 else 1
+            self._proposals = max(self._proposals // 2, 1)
+        elif seconds < self._aim:
             self._proposals = min(self._proposals + 1, _MOST_PROPOSALS)
         elif self._proposals > _PROPOSALS:
             self._proposals = max(3 * self._proposals // 4, _PROPOSALS)
         else:
-            # The data is large or the backend slow, and a smaller neighbourhood would not help.
-            self._aim *= 1.5
-        if model is None:
-            return None
-        candidates, rank = self._problem.candidates, attrgetter("rank")
-        return sum(1 << bisect_left(candidates, gate.rank, key=rank) for gate in model.gates)
+            # The data is large or the backend slow, so even small neighbourhoods take long.
+            self._aim *= 1.25
 
     def _restricted(self, edges: set[Edge]) -> Problem:
         """The same problem on these edges alone."""
@@ -79,8 +88,8 @@ class Subproblems:
         settings = replace(settings, compress="none", forbid=forbid)
         return compile_problem(network, problem.dataset, settings)
 
-    def _solved(self, part: Problem) -> Model | None:
-        """The best model of a subproblem that is found in its share of the time."""
+    def _searched(self, part: Problem) -> Search | None:
+        """The search of a subproblem, after its share of the time. None if it did not start."""
         backend, run = self._backend, self._run
         deadline = time.monotonic() + _PATIENCE * self._aim
         # The run is a new one, as its bounds and statistics say nothing about the whole problem.
@@ -94,6 +103,4 @@ class Subproblems:
             program = lower_for_direct(part) if backend.direct else lower_in_time(part, own)
             search = Search(backend, program, own)
             search.optimum()
-        if search is None or search.best is None:
-            return None
-        return Wiring.of(search.program).model(search.best)
+        return search
