@@ -142,12 +142,13 @@ def test_without_local_search_the_backend_gets_only_the_whole_network():
     assert (result.status, result.found_by) == ("unknown", None)
 
 
-def test_too_many_clauses_are_refused_only_without_a_time_limit(monkeypatch):
-    monkeypatch.setattr(loading, "MAX_CLAUSES", 100)
-    made = dense()
-    with pytest.raises(InputError, match="--length 2 --one --time-limit 60"):
-        learn(made.network, made.dataset, length=2)
-    assert learn(made.network, made.dataset, length=2, time_limit=0.3).status == "feasible"
+def test_too_many_clauses_are_refused_with_options_that_work(monkeypatch):
+    monkeypatch.setattr("logicfit.problem.lowering.MAX_CLAUSES", 10)
+    made = dense(inputs=3)
+    for given in {"length": 2}, {"time_limit": 60}:
+        with pytest.raises(InputError, match="--length 2 --one --time-limit 60"):
+            learn(made.network, made.dataset, **given)
+    assert learn(made.network, made.dataset, length=2, time_limit=1).status == "feasible"
 
 
 def test_a_search_with_no_time_limit_is_warned_of_only_on_a_large_prior(capsys):

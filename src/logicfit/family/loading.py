@@ -6,9 +6,7 @@ import time
 from math import inf
 
 from logicfit.compiling.program import Program
-from logicfit.errors import InputError
-from logicfit.problem.candidates import advice_on_length
-from logicfit.problem.lowering import MAX_CLAUSES, lower
+from logicfit.problem.lowering import TooManyClauses, lower
 from logicfit.problem.problem import Problem
 from logicfit.solving.backend import Run
 
@@ -40,27 +38,27 @@ def lower_in_time(problem: Problem, run: Run) -> Program:
     Raises:
         TooLarge: As soon as that is clear. The estimate rests on the time that the lowering takes
             by the clock, so that it holds on a busy machine too.
-        InputError: The program is too large, and there is no deadline.
+        TooManyClauses: It is past the limit, and the user has yet to give a length or a deadline.
     """
     started, room = time.monotonic(), inf
     if run.remaining is not None and is_large_prior(problem):
         # Acyclicity takes about this many more clauses, if a backend turns it into clauses.
-        room = min(_FASTEST_ON_PRIORS * run.remaining - len(problem.arcs) ** 2 / 2, MAX_CLAUSES)
+        room = _FASTEST_ON_PRIORS * run.remaining - len(problem.arcs) ** 2 / 2
 
     def watch(clauses: int) -> None:
         run.check()
         if clauses > room:
             raise TooLarge
-        if clauses > MAX_CLAUSES and is_large_prior(problem):
-            raise InputError(
-                f"the problem needs about {clauses:,} clauses, and the limit is {MAX_CLAUSES:,}."
-                f" {advice_on_length(problem.settings.length)}"
-            )
         needed = max(clauses / _FASTEST, _LOADING * (time.monotonic() - started))
         if clauses > _LARGE and (left := run.remaining) is not None and needed > left:
             raise TooLarge
 
     watch(0)
-    program = lower(problem, watch)
+    try:
+        program = lower(problem, watch)
+    except TooManyClauses:
+        if problem.settings.length and run.remaining is not None:
+            raise TooLarge from None
+        raise
     watch(len(program.clauses))
     return program

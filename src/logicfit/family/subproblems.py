@@ -17,7 +17,7 @@ from logicfit.family.loading import TooLarge, lower_in_time
 from logicfit.family.neighbourhoods import Neighbourhoods
 from logicfit.problem.checking import model_of
 from logicfit.problem.demands import Named, read_statements
-from logicfit.problem.lowering import lower_for_direct
+from logicfit.problem.lowering import TooManyClauses, lower_for_direct
 from logicfit.problem.problem import Problem, compile_problem
 from logicfit.problem.wiring import Wiring
 from logicfit.solving.backend import Backend, Run, Stopped
@@ -99,7 +99,7 @@ class Subproblems:
             tick=run.tick,
         )
         search = None
-        with suppress(Stopped, TooLarge):
+        with suppress(Stopped, TooLarge, TooManyClauses):
             program = lower_for_direct(part) if backend.direct else lower_in_time(part, own)
             search = Search(backend, program, own)
             search.optimum()

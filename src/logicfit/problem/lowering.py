@@ -11,6 +11,7 @@ from logicfit.compiling.formulation import Formulation
 from logicfit.compiling.program import Bound, Builder, Program
 from logicfit.errors import InputError
 from logicfit.problem import acyclicity, connectedness, presolve, redundancy
+from logicfit.problem.candidates import advice_on_length
 from logicfit.problem.covers import Alike, Covers
 from logicfit.problem.knowledge import Fact, Has
 from logicfit.problem.nodes import Link, Node
@@ -22,6 +23,10 @@ from logicfit.values.bits import members
 
 MAX_CLAUSES = 20_000_000
 _OPEN = 2
+
+
+class TooManyClauses(InputError):
+    """The program would be past the limit."""
 
 
 def lower(problem: Problem, watch: Callable[[int], None] = lambda clauses: None) -> Program:
@@ -36,7 +41,7 @@ def lower(problem: Problem, watch: Callable[[int], None] = lambda clauses: None)
             that is known. It may raise to stop the work.
 
     Raises:
-        InputError: It would pass `MAX_CLAUSES`.
+        TooManyClauses: It would pass `MAX_CLAUSES`.
     """
     builder, formulation = (
         Builder(len(problem.candidates)),
@@ -48,7 +53,7 @@ def lower(problem: Problem, watch: Callable[[int], None] = lambda clauses: None)
     for node, own in zip(nodes, numbers, strict=False):
         watch(0)
         sorts.append(_sort_states(node, own, numbers))
-    clauses = _count_clauses(covers, sorts, watch)
+    clauses = _count_clauses(covers, sorts, problem.settings.length)
     for node, cover in zip(nodes, covers, strict=True):
         watch(clauses)
         builder.clauses += redundancy.clauses(node.gates, cover.__getitem__)
@@ -173,18 +178,15 @@ def _sort_states(node: Node, own: Sequence[int], numbers: Sequence[Sequence[int]
     ]
 
 
-def _count_clauses(
-    covers: Sequence[Covers], sorts: Sequence[Sequence[Alike]], watch: Callable[[int], None]
-) -> int:
+def _count_clauses(covers: Sequence[Covers], sorts: Sequence[Sequence[Alike]], length: int) -> int:
     """About how many clauses the states take. Past the limit, the problem is refused."""
     counts = [sum(map(c.clauses_for, alikes)) for c, alikes in zip(covers, sorts, strict=True)]
-    watch(sum(counts))
     if sum(counts) > MAX_CLAUSES:
         worst = covers[counts.index(max(counts))].node
-        raise InputError(
+        raise TooManyClauses(
             f"the problem needs about {sum(counts):,} clauses, and the limit is {MAX_CLAUSES:,}."
-            f" The most are for {worst.name}, which has {len(worst.inputs)} inputs. Use a small"
-            " --length, a smaller network or fewer conditions"
+            f" The most are for {worst.name}, which has {len(worst.inputs)} inputs."
+            f" {advice_on_length(length)}"
         )
     return sum(counts)
 
