@@ -49,6 +49,10 @@ from .values.network import Network as Network
 from .values.treatments import Treatment as Treatment
 from .workflows.check.check import Overview as Overview
 from .workflows.check.check import check as check
+from .workflows.cohort.cohort import cohort as cohort
+from .workflows.cohort.joint import Joint as Joint
+from .workflows.cohort.outcome import Cohort as Cohort
+from .workflows.cohort.samples import Sample as Sample
 from .workflows.control.control import check_strategy as check_strategy
 from .workflows.control.control import control as control
 from .workflows.control.strategies import Strategies as Strategies
