@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from logicfit import Dataset, Edge, Gate, Input, Model, Network, Settings, Setup
+from logicfit import Dataset, Edge, Gate, Input, Model, Network, Settings, Setup, learn
 from logicfit.problem.compression import compress, decompress
 from logicfit.testing import Instance, Judge
 from logicfit.testing.brute_force import all_rules
@@ -77,6 +77,31 @@ def test_forbidding_one_of_the_users_edges_loses_no_other_path():
             forbid = (str(Random(seed).choice(instance.network.edges)),)
             settings = replace(instance.settings, forbid=forbid)
             check_nothing_is_lost_or_invented(replace(instance, settings=settings))
+
+
+def test_requiring_one_of_the_users_edges_loses_no_model():
+    for seed in range(150):
+        instance = random_problem(seed)
+        if instance.network.edges:
+            require = (str(Random(seed).choice(instance.network.edges)),)
+            settings = replace(instance.settings, require=require)
+            check_nothing_is_lost_or_invented(replace(instance, settings=settings))
+
+
+@pytest.mark.parametrize(
+    ("edges", "require", "connected", "values"),
+    [
+        ("ax ay xr yr br", "b->r", True, (0, 0, 1, 1)),
+        ("ax ay xr yr bh hr", "h<-b", True, (0, 0, 1, 1)),
+        ("ax xr br", "b->r", False, (0, 0, 0, 0)),
+        ("xr br ar", "b->r", False, (0, 0, 1, 1)),
+    ],
+)
+def test_a_requirement_can_be_met_by_a_gate_with_no_effect(edges, require, connected, values):
+    network = [(source, 1, target) for source, target in edges.split()]
+    conditions = tuple(product((0, 1), repeat=2))
+    data = Dataset(Setup(("a", "b"), (), ("r",)), conditions, tuple(zip(values)))
+    assert learn(network, data, require=[require], connected=connected).error == 0
 
 
 def test_learning_reaches_the_same_least_error():

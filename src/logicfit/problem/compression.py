@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from logicfit.errors import InputError
 from logicfit.problem.contraction import DOWN, UP, Contraction
 from logicfit.problem.structural import Space, reduced
 from logicfit.values.dataset import Setup
+from logicfit.values.graphs import reached
 from logicfit.values.memories import memory
 from logicfit.values.model import Gate, Input, Model
 from logicfit.values.network import Edge, Network
@@ -21,6 +22,7 @@ def compress(
     connected: bool = False,
     delay: int = 0,
     keep: Iterable[str] = (),
+    wanted: Collection[Edge | Gate | str] = (),
 ) -> Network:
     """The network without the nodes that a method removes. Cues and readouts always stay.
 
@@ -30,6 +32,8 @@ def compress(
         connected: Whether only connected models count, which lets "structural" remove more.
         delay: The longest delay that an input can have.
         keep: Further nodes that stay.
+        wanted: The edges and gates that a model may be required to have, and the nodes that it may
+            be required to switch on. "structural" keeps the ways to do that without effect.
     """
     if method == "none":
         return network
@@ -39,6 +43,15 @@ def compress(
     if method != "structural":
         raise InputError(f"the compression must be structural, caspo or none, not {method!r}")
     space = Space(setup, connected, delay > 0)
+    if connected:
+        # What is wanted must reach a readout, if need be through gates that change nothing.
+        starts = [part if isinstance(part, str) else part.target for part in wanted]
+        arcs = [(u, v) for u, _, v in network.edges if u not in setup.readouts]
+        space = space._replace(absorbing=frozenset(reached(starts, arcs)))
+    else:
+        # Any source may be left off, to silence the gate that has a wanted edge.
+        targets = {edge.target for edge in network.edges if edge in wanted}
+        named.update(source for source, _, target in network.edges if target in targets)
     # Naming nodes that stay anyway must not change the network. Otherwise, forbidding one edge
     # of a learned model could change the sizes of the models that do not use it.
     usual = reduced(network, space, set(setup.nodes))

@@ -48,6 +48,12 @@ class Named(NamedTuple):
         ends = {node for source, _, target in self.edges for node in (source, target)}
         return ends | {reading.node for reading in self.readings}
 
+    def wanted(self, settings: Settings) -> list[Edge | Gate | str]:
+        """The edges and gates that help a model meet some demand, and such readings' nodes."""
+        helpful = (one for given in settings.constraints for w, one in given.terms if w < 0)
+        parts = (self.parts[statement] for statement in (*settings.require, *helpful))
+        return [part.node if isinstance(part, Reading) else part for part in parts]
+
 
 def read_statements(network: Network, setup: Setup, settings: Settings) -> Named:
     """Parse the statements of `require`, `forbid` and `constraints`.

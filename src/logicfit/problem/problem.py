@@ -213,6 +213,7 @@ def _compressed(
         connected=settings.connected,
         delay=delay,
         keep=named.nodes,
+        wanted=named.wanted(settings),
     )
     # Compression drops edges that no model can use, such as those into a stimulus. One that a
     # demand names stays, so that the demand is not taken for a mistake.

@@ -25,11 +25,13 @@ class Space(NamedTuple):
         connected: Whether only connected models count. If not, a node with no rule is always off,
             and so its negation is a constant that is always on.
         delayed: Whether inputs can be delayed.
+        absorbing: The nodes at which a model may have to use an input without effect.
     """
 
     setup: Setup
     connected: bool
     delayed: bool
+    absorbing: frozenset[str] = frozenset()
 
 
 def reduced(network: Network, space: Space, kept: set[str]) -> Network:
@@ -102,7 +104,7 @@ class _Graph:
             if len(self.into[node]) == 1
             and (space.connected or all(edge.sign > 0 for edge in self.out[node]))
         }
-        while clashing := relays.intersection(self._clashing(signals := self._signals(relays))):
+        while clashing := relays & set(self._clashing(signals := self._signals(relays), space)):
             relays -= clashing
         return [node for node in signals if node in relays]
 
@@ -134,13 +136,14 @@ class _Graph:
                     order.append(edge.target)
         return signals
 
-    def _clashing(self, signals: Mapping[str, tuple[str, int]]) -> Iterator[str]:
+    def _clashing(self, signals: Mapping[str, tuple[str, int]], space: Space) -> Iterator[str]:
         """The sources that must stay apart, although they bring a target the same node's signal.
 
         Parallel paths become one edge only if they have the same sign, because a gate can hold
         two relays but not one source with both signs. They never join one of the user's own
         edges, so that forbidding that edge still leaves the paths, nor do they shorten a declared
-        gate.
+        gate. At an absorbing node, only one of them is bypassed: with two copies of a signal,
+        `x OR (copy AND y)` uses y without effect.
         """
         declaring = {gate.target for gate in self.network.gates}
         for target, edges in self.into.items():
@@ -154,6 +157,8 @@ class _Graph:
                     or target in declaring
                 ):
                     yield from sources - {origin}
+                elif target in space.absorbing and len(parallel) > 1:
+                    yield from sources - {origin if origin in sources else min(sources)}
 
 
 def _part(network: Network, nodes: set[str], without: Collection[Edge] = ()) -> Network:

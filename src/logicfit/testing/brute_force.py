@@ -120,6 +120,7 @@ def judge_of(network: Network, dataset: Dataset, settings: Settings) -> Judge:
         connected=settings.connected,
         delay=longest_delay(dataset, settings),
         keep={node for demand in demands for node in demand.nodes},
+        wanted=[part for demand in demands for part in demand.wanted],
     )
     return Judge(network, dataset, settings)
 

@@ -48,6 +48,11 @@ class Demand(NamedTuple):
                 nodes |= {part.node} if isinstance(part, Value) else {part.source, part.target}
         return nodes
 
+    @property
+    def wanted(self) -> list[Edge | Gate | str]:
+        """The edges and gates that help a model meet it, and the nodes of such values."""
+        return [part.node if isinstance(part, Value) else part for w, part in self.terms if w < 0]
+
 
 def demands_of(settings: Settings, setup: Setup, nodes: Container[str]) -> list[Demand]:
     """The demands that the settings make on a network with these nodes, apart from `max_size`."""
