@@ -93,5 +93,6 @@ def test_the_tutorials_backend_passes_the_tutorials_test(tmp_path):
     for name in "logicfit_glucose.py", "test_glucose.py":
         (tmp_path / name).write_text(files[name])
     install(tmp_path, tomllib.loads(files["pyproject.toml"])["project"]["entry-points"]["logicfit"])
-    ran = run_module(tmp_path, "pytest", "-q")
+    # The slow planted family is tried on a backend of this kind in test_conformance_suite.py.
+    ran = run_module(tmp_path, "pytest", "-q", "-k", "not planted_family")
     assert ran.returncode == 0, ran.stdout
