@@ -7,17 +7,21 @@ from __future__ import annotations
 
 import argparse
 import json
-import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import logicfit_compare
 from logicfit import InputError, Settings
 from logicfit.cli import settings
 from logicfit.cli.inputs import add_input_arguments, input_keywords, reading_keywords
 from logicfit.cli.output import add_json_option, announce_written, notify, show
+from logicfit.cli.progress import progress_line
 from logicfit.formats.common.writing import atomic, reserve_folder, writing
 from logicfit_compare.cli.choosing import add_backends_options, exit_status
+
+if TYPE_CHECKING:
+    from logicfit_compare import Comparison
 
 _FILE = "comparison.json"
 
@@ -56,13 +60,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         told = f"the answers of `logicfit {name}`. The two files are then {files}"
         kind.add_argument(f"--{name}", dest="kind", action="store_const", const=name, help=told)
     group = parser.add_argument_group("with --design, as in `logicfit design`")
-    for name in "stimuli", "inhibitors", "nexp", "max-designs":
-        group.add_argument(f"--{name}", **number)
-    group.add_argument("--list", dest="allowed", metavar="FILE")
-    group.add_argument("--relax", **flag)
+    for cues in "stimuli", "inhibitors":
+        group.add_argument(f"--{cues}", **number, help=f"the most {cues} in each experiment")
+    group.add_argument("--nexp", **number, help="the most experiments in a design")
+    group.add_argument("--max-designs", **number, help="the most designs to list")
+    group.add_argument("--list", dest="allowed", metavar="FILE", help="the experiments allowed")
+    group.add_argument("--relax", **flag, help="if not all pairs can be told apart, the most")
     group = parser.add_argument_group("with --control, as in `logicfit control`, and --size")
-    group.add_argument("--allow-constraints", **flag)
-    group.add_argument("--allow-goals", **flag)
+    for nodes in "constraint", "goal":
+        group.add_argument(f"--allow-{nodes}s", **flag, help=f"{nodes} nodes may be forced too")
     parser.add_argument("--out", metavar="DIR", help=f"write {_FILE} here")
     add_json_option(parser)
 
@@ -78,23 +84,8 @@ def run(args: argparse.Namespace) -> int:
         )
     if args.out:
         (path,) = reserve_folder(args.out, [_FILE], [args.network, args.data])
-    keywords = {
-        "backends": args.backends,
-        "options": dict(args.set),
-        "on_start": lambda label: print(f"Running {label}", file=sys.stderr),
-        **settings.run_keywords(args),
-        **_given(args, kind),
-    }
-    if kind == "design":
-        found = logicfit_compare.compare_design(args.network, args.data, **keywords)
-    elif kind == "control":
-        found = logicfit_compare.compare_control(
-            args.network, args.data, size=_strategy_size(args), **keywords
-        )
-    else:
-        found = logicfit_compare.compare(
-            **input_keywords(args), **settings.settings_keywords(args), **keywords
-        )
+    with progress_line() as say:
+        found = _compare(args, kind, lambda label: say(f"running {label}"))
     notify(found.notices)
     show(args, found.summary(), str(found))
     if args.out:
@@ -102,6 +93,24 @@ def run(args: argparse.Namespace) -> int:
             print(json.dumps(found.summary(), indent=1), file=file)
         announce_written([path])
     return exit_status(found.agree, found.interrupted)
+
+
+def _compare(args: argparse.Namespace, kind: str, on_start: Callable[[str], None]) -> Comparison:
+    keywords = {
+        "backends": args.backends,
+        "options": dict(args.set),
+        "on_start": on_start,
+        **settings.run_keywords(args),
+        **_given(args, kind),
+    }
+    if kind == "design":
+        return logicfit_compare.compare_design(args.network, args.data, **keywords)
+    if kind == "control":
+        size = _strategy_size(args)
+        return logicfit_compare.compare_control(args.network, args.data, size=size, **keywords)
+    return logicfit_compare.compare(
+        **input_keywords(args), **settings.settings_keywords(args), **keywords
+    )
 
 
 def _given(args: argparse.Namespace, kind: str) -> dict[str, Any]:

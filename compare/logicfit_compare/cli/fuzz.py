@@ -19,10 +19,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_backends_options(parser)
     for name, default, told in (
         ("instances", 100, "how many problems"),
-        ("seed", 0, "that of the first problem. The others follow"),
+        ("seed", 0, "the seed of the first problem. Each later one adds 1"),
         ("models", 2000, "the most models that a problem has, in its family or not"),
         ("max-failures", 1, "stop at this many, 0 for never"),
-        ("threads", 1, "for each solver"),
+        ("threads", 1, "threads for each solver"),
     ):
         told += " (default: %(default)s)"
         parser.add_argument(f"--{name}", metavar="N", type=int, default=default, help=told)

@@ -46,11 +46,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="also apply this many random drugs and mutations",
     )
     add("--times", metavar="T,T,...", help="simulate a time course, with delays and feedback")
-    for name, told in ("delay", "the longest delay"), ("length", "the most inputs of a gate"):
-        told += " in the gold model (default: %(default)s)"
+    for name, told in (
+        ("delay", "the longest delay in the gold model (default: %(default)s)"),
+        ("length", "the most inputs of a gate in the gold model (default: any)"),
+    ):
         add(f"--{name}", metavar="N", type=int, default=getattr(Settings, name), help=told)
     add("--noise", metavar="S", default="0.1", help="the standard deviation (default: 0.1)")
-    add("--seed", metavar="N", type=int, default=0, help="(default: 0)")
+    add("--seed", metavar="N", type=int, default=0, help="for all random choices (default: 0)")
     add(
         "--out",
         metavar="DIR",
@@ -73,10 +75,11 @@ def run(args: argparse.Namespace) -> int:
         reserve_folder(args.out, FILES, [args.network, args.setup, args.treatments])
     names = "kind", "nodes", "conditions", "treatments", "times", "delay", "length", "noise", "seed"
     keywords = {name: getattr(args, name) for name in names}
-    instance = generate(args.network, args.setup, **keywords)
+    with progress_line("simulating the data"):
+        instance = generate(args.network, args.setup, **keywords)
+        paths = instance.save(args.out) if args.out else []
+    announce_written(paths)
     network, dataset, gold = instance.network, instance.dataset, instance.gold
-    if args.out:
-        announce_written(instance.save(args.out))
     summary: dict[str, Any] = {
         "nodes": len(network.nodes),
         "edges": len(network.edges),

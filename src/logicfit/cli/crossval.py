@@ -23,7 +23,7 @@ _LISTS = {
     "length": "the most inputs of a gate, 0 for any",
     "fit": "more error, as a share of the optimum's",
     "fit_abs": "more error, in its own units",
-    "size": "more size",
+    "size": "more size than the optimum's",
     "penalty": "the squared error that each input must save",
     "delay": "in a time course, the most times that an input may lag by",
 }
@@ -37,7 +37,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--by", choices=UNITS, default="experiment", help="what to hold out (default: experiment)"
     )
-    group.add_argument("--folds", metavar="K", type=int, help=f"(default: up to {FOLDS})")
+    group.add_argument(
+        "--folds",
+        metavar="K",
+        type=int,
+        help=f"how many parts to hold out in turn (default: up to {FOLDS})",
+    )
     group.add_argument(
         "--bootstrap", metavar="N", type=int, default=0, help="rate each gate on N samples"
     )
