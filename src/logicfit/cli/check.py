@@ -7,6 +7,7 @@ import argparse
 import logicfit
 from logicfit.cli.inputs import add_input_arguments, input_keywords
 from logicfit.cli.output import add_json_option, notify, show
+from logicfit.cli.progress import progress_line
 from logicfit.cli.settings import add_problem_options, settings_keywords
 
 
@@ -17,7 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    overview = logicfit.check(**input_keywords(args), **settings_keywords(args))
+    with progress_line("reading the files"):
+        overview = logicfit.check(**input_keywords(args), **settings_keywords(args))
     notify(overview.inputs.notices)
     show(args, overview.summary(), str(overview))
     return 0

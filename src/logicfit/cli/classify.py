@@ -30,10 +30,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    family = read_family(args.networks, args.setup)
-    paths = reserve_folder(args.out, [_FILE], [args.networks, args.setup]) if args.out else []
-    warn_if_incomplete(family.complete)
-    with progress_line() as say:
+    with progress_line("reading the models") as say:
+        family = read_family(args.networks, args.setup)
+        paths = reserve_folder(args.out, [_FILE], [args.networks, args.setup]) if args.out else []
+        warn_if_incomplete(family.complete)
         sorting = f"sorting {count(family.total, 'model')} by behavior"
         try:
             behaviors = classify(family, time_limit=args.time_limit, progress=lambda: say(sorting))

@@ -6,6 +6,7 @@ import argparse
 
 from logicfit.cli.inputs import add_file_arguments, add_naming_options
 from logicfit.cli.output import add_json_option, announce_written, show
+from logicfit.cli.progress import progress_line
 from logicfit.workflows.match.match import match
 
 
@@ -19,7 +20,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    draft = match(args.network, args.data, args.out, ignore=args.ignore, treatments=args.treatments)
+    with progress_line("comparing the names"):
+        draft = match(
+            args.network, args.data, args.out, ignore=args.ignore, treatments=args.treatments
+        )
     show(args, draft.summary(), str(draft))
     announce_written([args.out] if args.out else [])
     return 0

@@ -7,6 +7,7 @@ import argparse
 import logicfit
 from logicfit.cli.inputs import add_naming_options
 from logicfit.cli.output import add_json_option, notify, show
+from logicfit.cli.progress import progress_line
 from logicfit.messages import count
 
 _NUMBERS = {
@@ -51,7 +52,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     keys = *_NUMBERS, "scale", "baseline", "negative", "network", "ignore", "treatments"
     given = {key: getattr(args, key) for key in keys if getattr(args, key) is not None}
-    result = logicfit.normalize(args.data, args.out, **given)
+    with progress_line("normalizing"):
+        result = logicfit.normalize(args.data, args.out, **given)
     notify(result.notices)
     summary = {key: getattr(result, key) for key in ("values", "decreases", "missing")}
     text = (

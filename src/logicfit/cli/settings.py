@@ -95,7 +95,9 @@ def add_tolerance_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--fit-abs", metavar="N", default=Settings.fit_abs, help="more error, in its own units"
     )
-    group.add_argument("--size", metavar="N", default=Settings.size, help="more size")
+    group.add_argument(
+        "--size", metavar="N", default=Settings.size, help="more size than the optimum's"
+    )
 
 
 def settings_keywords(args: argparse.Namespace) -> dict[str, Any]:
@@ -134,14 +136,22 @@ def backend_keywords(args: argparse.Namespace) -> dict[str, Any]:
     return {"backend": args.backend, "options": dict(args.set)}
 
 
-def add_run_options(parser: argparse.ArgumentParser) -> None:
-    """The limits of a search."""
+def add_run_options(parser: argparse.ArgumentParser, seconds: float | None = None) -> None:
+    """The limits of a search. `seconds` is the time limit where none is given."""
     group = parser.add_argument_group("the search")
     group.add_argument(
-        "--time-limit", metavar="SECONDS", type=float, help="then stop and keep what was found"
+        "--time-limit",
+        metavar="SECONDS",
+        type=float,
+        default=seconds,
+        help=f"then stop and keep what was found (default: {seconds or 'no limit'})",
     )
-    group.add_argument("--threads", metavar="N", type=int, default=1, help="(default: 1)")
-    group.add_argument("--seed", metavar="N", type=int, default=0, help="(default: 0)")
+    group.add_argument(
+        "--threads", metavar="N", type=int, default=1, help="threads for each solver (default: 1)"
+    )
+    group.add_argument(
+        "--seed", metavar="N", type=int, default=0, help="for all random choices (default: 0)"
+    )
 
 
 def run_keywords(args: argparse.Namespace) -> dict[str, Any]:

@@ -25,8 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     settings.add_problem_options(parser)
     settings.add_backend_options(parser)
-    settings.add_run_options(parser)
-    parser.set_defaults(time_limit=PROOF_SECONDS)
+    settings.add_run_options(parser, PROOF_SECONDS)
     add_json_option(parser)
 
 
