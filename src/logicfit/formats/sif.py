@@ -10,7 +10,6 @@ from logicfit.formats.common.cells import as_text
 from logicfit.formats.common.reading import FilePath
 from logicfit.formats.common.table import MAX_TITLE_LINES, Row, clean, parse_rows, split, table_of
 from logicfit.formats.common.validation import valid_name
-from logicfit.formats.common.writing import atomic
 from logicfit.formats.edge_tables import layout_of, read_edge_table
 from logicfit.formats.edges import AND_NODE, EdgeList, Prior, signs_of
 from logicfit.messages import quoted
@@ -182,6 +181,8 @@ def write_sif(network: Network, path: FilePath) -> None:
     """
     for node in filter(AND_NODE.fullmatch, network.nodes):
         raise InputError(f"SIF cannot hold a node named {node}: it would be read as an AND gate")
+    from logicfit.formats.common.writing import atomic
+
     with atomic(path) as file:
         file.writelines(f"{line}\n" for line in _lines(network))
 

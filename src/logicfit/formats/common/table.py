@@ -13,7 +13,6 @@ from unicodedata import normalize
 
 from logicfit.errors import InputError
 from logicfit.formats.common.reading import File, FilePath, name_of, read_lines
-from logicfit.formats.common.writing import atomic
 from logicfit.messages import count, listing
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -114,6 +113,8 @@ def check_csv_name(out: FilePath) -> None:
 
 def write_rows(header: Sequence[str], rows: Iterable[Sequence[object]], path: FilePath) -> None:
     """Write a table as CSV."""
+    from logicfit.formats.common.writing import atomic
+
     with atomic(path) as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(header)
