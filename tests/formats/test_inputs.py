@@ -32,7 +32,8 @@ def test_edges_that_give_no_candidate_are_kept_and_announced(files):
     assert len(inputs.network.edges) == 3
     assert inputs.notices == (
         "a self-loop gives no candidate: b",
-        "an edge into a stimulus gives no candidate: b -> a",
+        "an edge into a stimulus gives no candidate: b -> a. Give a mutant, which keeps its"
+        " inputs, with --treatments",
     )
 
 

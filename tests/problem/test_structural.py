@@ -70,21 +70,13 @@ def test_both_networks_have_the_same_behaviors_and_each_model_maps_back(first):
     assert sum(map(check_nothing_is_lost_or_invented, problems)) > 70
 
 
-def test_forbidding_one_of_the_users_edges_loses_no_other_path():
+@pytest.mark.parametrize("demand", ["forbid", "require"])
+def test_a_demand_on_one_of_the_users_edges_loses_no_model(demand):
     for seed in range(150):
         instance = random_problem(seed)
         if instance.network.edges:
-            forbid = (str(Random(seed).choice(instance.network.edges)),)
-            settings = replace(instance.settings, forbid=forbid)
-            check_nothing_is_lost_or_invented(replace(instance, settings=settings))
-
-
-def test_requiring_one_of_the_users_edges_loses_no_model():
-    for seed in range(150):
-        instance = random_problem(seed)
-        if instance.network.edges:
-            require = (str(Random(seed).choice(instance.network.edges)),)
-            settings = replace(instance.settings, require=require)
+            edge = str(Random(seed).choice(instance.network.edges))
+            settings = replace(instance.settings, **{demand: (edge,)})
             check_nothing_is_lost_or_invented(replace(instance, settings=settings))
 
 

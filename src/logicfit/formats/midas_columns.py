@@ -38,7 +38,7 @@ _PREFIX = re.compile(r"(TR|DA|DV|ID)\s*:\s*(.*)", re.IGNORECASE | re.DOTALL)
 _PLACEHOLDER = re.compile(r"no[ _-]?(?:cyto(?:kine)?|inhib(?:itor)?|lig(?:and)?)s?", re.IGNORECASE)
 _VEHICLE = re.compile(r"vehicle|control|ctrl|untreated|unstimulated|mock|dmso|pbs", re.IGNORECASE)
 # Such as erlotinib, cetuximab, rapamycin, anti-EGFR, "MEK inhibitor", U0126 and PD-98059.
-_DRUG = re.compile(r"(?:ib|mab|mycin|drugs?)$|^anti|inh|[a-z][ -]?\d{3}", re.IGNORECASE)
+_DRUG = re.compile(r"(?:ib|mab|mycin|drugs?)$|^anti|inh|[a-z][ -]?\d{4}", re.IGNORECASE)
 CATEGORIES: dict[str, Role] = {
     **dict.fromkeys(("stimuli", "stimulus", "stimulation", "stim"), "stimulus"),
     **dict.fromkeys(("cytokine", "cytokines", "ligand", "ligands"), "stimulus"),

@@ -37,7 +37,8 @@ def path_notices(network: Network, setup: Setup) -> tuple[str, ...]:
     found = {
         # In a time course, a self-loop can have a delay.
         "a self-loop gives no candidate: {}": sorted(loops) if setup.steps == 1 else (),
-        "an edge into a stimulus gives no candidate: {}": sorted(inward),
+        "an edge into a stimulus gives no candidate: {}. Give a mutant, which keeps its inputs,"
+        " with --treatments": sorted(inward),
         "no stimulus reaches {}": cut_off,
         "{} differ only in case, and are separate nodes": _twins(network, setup, bool(cut_off)),
     }
