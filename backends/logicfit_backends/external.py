@@ -12,9 +12,9 @@ from itertools import islice
 
 from logicfit import Backend, CheckError, InputError, Program, Run, Solution, Stopped, Sum, hookimpl
 from logicfit.arguments import whole_number
-from logicfit.compiling.linear import combined
+from logicfit.compiling.linear import combined, weighted_terms
 from logicfit.compiling.program import holds
-from logicfit.formats.competition import COMPETITION_FORMATS, competition_lines, weighted_terms
+from logicfit.formats.competition import COMPETITION_FORMATS, competition_lines
 from logicfit.formats.solver_output import Output
 from logicfit.formats.wcnf import MAX_COST
 from logicfit.solving.lexicographic import optimum

@@ -78,9 +78,14 @@ def combined(objectives: Sequence[Sum]) -> Expression:
 
     A unit of each objective outweighs all of the later ones together, so coefficients grow fast.
     """
+    return expression(weighted_terms(objectives))
+
+
+def weighted_terms(objectives: Sequence[Sum]) -> list[tuple[int, int]]:
+    """That function as (weight, literal) pairs. With no constant, a variable may recur."""
     terms: list[tuple[int, int]] = []
     scale = 1
     for objective in reversed(objectives):
         terms += [(scale * weight, literal) for weight, literal in objective.terms]
         scale *= objective.most + 1
-    return expression(terms)
+    return terms

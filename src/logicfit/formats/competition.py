@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from logicfit.compiling.cnf import to_cnf, without_arcs
-from logicfit.compiling.linear import combined
+from logicfit.compiling.linear import combined, weighted_terms
 from logicfit.compiling.program import Program, Sum
 from logicfit.formats.lp import streamed_rows
 from logicfit.formats.opb import opb_lines
@@ -33,15 +33,3 @@ def competition_lines(
     if format == "wcnf":
         return wcnf_lines(clauses, weighted_terms(objectives), comments)
     return old_wcnf_lines(variables, clauses, weighted_terms(objectives), comments)
-
-
-def weighted_terms(objectives: Sequence[Sum]) -> list[tuple[int, int]]:
-    """The (weight, literal) pairs of `combined(objectives)`.
-
-    Merging the two terms of one variable could leave a constant, which WCNF cannot hold.
-    """
-    terms: list[tuple[int, int]] = []
-    for objective in objectives:
-        scale = objective.most + 1
-        terms = [*((weight * scale, literal) for weight, literal in terms), *objective.terms]
-    return terms

@@ -101,4 +101,4 @@ def _describe(point: EntryPoint) -> BackendInfo:
 
 
 def _cause(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
