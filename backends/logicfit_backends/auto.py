@@ -18,6 +18,9 @@ _MANY_ARCS = 24
 _TOO_MANY_ARCS = 1500
 """Past this many, the clauses by which `sat` excludes cycles take gigabytes."""
 
+_FEW_TERMS = 150
+"""With fewer weighted literals, `asp` is often done before `sat` has started."""
+
 _MANY_TERMS = 2000
 """Past this many weighted literals there are thousands of cores, and `asp` is quicker at each."""
 
@@ -107,21 +110,25 @@ class Auto(Backend):
     def _suits_sat(self, program: Program) -> bool:
         if self._options or not (program.origin and program.objectives):
             return False
-        # Under a penalty the gates are weighted too, but `sat` counts those by node.
-        terms = sum(abs(literal) > program.decisions for _, literal in program.objectives[0].terms)
-        return terms <= _MANY_TERMS and len(program.arcs) <= _TOO_MANY_ARCS
+        return _terms(program) <= _MANY_TERMS and len(program.arcs) <= _TOO_MANY_ARCS
 
     def _choose(self, program: Program) -> Backend:
         if self._chosen:
             return self._chosen
-        dense = len(program.arcs) >= _MANY_ARCS and self._suits_sat(program)
-        return self._keep(get_backend("sat") if dense else self._asp)
+        dense = len(program.arcs) >= _MANY_ARCS and _terms(program) >= _FEW_TERMS
+        return self._keep(get_backend("sat") if dense and self._suits_sat(program) else self._asp)
 
     def _keep(self, backend: Backend) -> Backend:
         """A search's own copy stays with its choice. A shared one chooses anew for each call."""
         if self._own:
             backend = self._chosen = backend.remembering()
         return backend
+
+
+def _terms(program: Program) -> int:
+    """The weighted states. A penalty weights gates too, but `sat` counts those by node."""
+    decisions = program.decisions
+    return sum(abs(v) > decisions for total in program.objectives[:1] for _, v in total.terms)
 
 
 @hookimpl

@@ -62,7 +62,8 @@ def test_one_solver_answers_questions_that_differ_in_their_bounds(monkeypatch):
     assert len(loaded) == 1
 
 
-def test_the_default_says_which_backend_solved_the_problem():
+def test_the_default_says_which_backend_solved_the_problem(monkeypatch):
+    monkeypatch.setattr(auto, "_FEW_TERMS", 0)
     example = logicfit.example()
     assert logicfit.learn(example.network, example.data).summary()["backend"] == "asp"
     dense = logicfit.learn(*with_feedback(0), length=2, one=True)
@@ -78,6 +79,7 @@ def test_the_default_changes_to_sat_when_asp_has_had_its_time(monkeypatch):
     assert result.family.fingerprint == expected.family.fingerprint
 
 
-def test_an_option_of_asp_leaves_the_work_to_asp():
+def test_an_option_of_asp_leaves_the_work_to_asp(monkeypatch):
+    monkeypatch.setattr(auto, "_FEW_TERMS", 0)
     result = logicfit.learn(*with_feedback(0), length=1, one=True, options={"strategy": "usc"})
     assert (result.status, result.solver["backend"]) == ("optimal", "asp")

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from logicfit.compiling.program import Builder
 from logicfit.problem.nodes import Node
-from logicfit.problem.redundancy import just_below
+from logicfit.problem.redundancy import just_below, one_fewer
 from logicfit.values.bits import members
 
 
@@ -46,10 +46,7 @@ class Covers(dict[int, int]):
 
     def __missing__(self, inputs: int) -> int:
         gates = self.node.gates
-        if self.whole:
-            below = [inputs ^ 1 << at for at in members(inputs) if inputs != 1 << at]
-        else:
-            below = just_below(gates, inputs)
+        below = one_fewer(inputs) if self.whole else just_below(gates, inputs)
         literals = [self[smaller] for smaller in below]
         if inputs in gates:
             literals.append(gates[inputs] + 1)

@@ -7,6 +7,7 @@ with a bit for each of its node's inputs.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from logicfit.compiling.program import Clause
 from logicfit.values.bits import members
@@ -38,20 +39,23 @@ def clashing(gate: int, having: Sequence[int], every: int) -> int:
     return around | within
 
 
-def just_below(gates: Collection[int], inputs: int) -> list[int]:
+@lru_cache(maxsize=4096)
+def one_fewer(inputs: int) -> tuple[int, ...]:
+    """Each set with one input fewer, but for the empty one. All nodes ask for the same few."""
+    return tuple([fewer for at in members(inputs) if (fewer := inputs ^ 1 << at)])
+
+
+def just_below(gates: Collection[int], inputs: int) -> Sequence[int]:
     """Enough of the gates inside `inputs` that each other such gate is inside one of them."""
-    smaller = [inputs ^ 1 << position for position in members(inputs)]
-    if all(subset in gates for subset in smaller):
+    if all(map(gates.__contains__, smaller := one_fewer(inputs))):
         return smaller
-    if len(smaller) == 1:
-        return []
     return [gate for gate in gates if inside(gate, inputs)]
 
 
 def pairs(gates: Collection[int]) -> Iterator[tuple[int, int]]:
     """Each pair of a node's gates in which the first is inside the second."""
     for large in gates:
-        pending = just_below(gates, large)
+        pending = list(just_below(gates, large))
         seen = set(pending)
         for small in pending:
             yield small, large

@@ -18,14 +18,16 @@ def candidate_sizes(
     network: Network, candidates: Sequence[Gate]
 ) -> tuple[tuple[int, ...], Fraction]:
     """The size of each candidate in units, and the unit."""
-    costs: dict[tuple[str, Input], Fraction] = {}
+    # Few edges have costs of their own, so fractions are worked out once for each cost.
+    costs = {cost: Fraction(cost) for cost in {1, *network.costs.values()}}
+    per_one = lcm(*(cost.denominator for cost in costs.values()))
+    in_units = {cost: int(exact * per_one) for cost, exact in costs.items()}
+    units: dict[tuple[str, Input], int] = {}
     for target, inputs in candidates:
         # Every input is also a candidate by itself.
         if len(inputs) == 1:
             (one,) = inputs
-            edge = Edge(one.node, one.sign, target)
-            costs[target, one] = Fraction(network.cost(edge)) + bool(one.delay)
-    distinct = {Fraction(1), *costs.values()}
-    unit = Fraction(1, lcm(*(cost.denominator for cost in distinct)))
-    units = {key: int(cost / unit) for key, cost in costs.items()}
-    return tuple(sum([units[target, one] for one in inputs]) for target, inputs in candidates), unit
+            cost = network.cost(Edge(one.node, one.sign, target))
+            units[target, one] = in_units[cost] + per_one * bool(one.delay)
+    sizes = tuple([sum([units[target, one] for one in inputs]) for target, inputs in candidates])
+    return sizes, Fraction(1, per_one)
