@@ -144,7 +144,7 @@ def add_run_options(parser: argparse.ArgumentParser, seconds: float | None = Non
         metavar="SECONDS",
         type=float,
         default=seconds,
-        help=f"then stop and keep what was found (default: {seconds or 'no limit'})",
+        help="then stop and keep what was found" + (f" (default: {seconds})" if seconds else ""),
     )
     group.add_argument(
         "--threads", metavar="N", type=int, default=1, help="threads for each solver (default: 1)"
