@@ -191,6 +191,21 @@ def test_conditions_that_tie_give_a_design_each():
     assert not logicfit.design(wide(3), max_designs=7).complete
 
 
+def test_ties_come_one_by_one_where_they_are_too_many_to_hold():
+    def stop_once_there_are_some(best, optima):
+        if optima:
+            raise KeyboardInterrupt
+
+    # Any one of the two cues of each of 40 nodes switches the readout on: 2 ** 40 ties.
+    nodes = [f"n{at:02}" for at in range(40)]
+    gates = " ".join(f"{node}<-{node}{cue}" for node in nodes for cue in "ab")
+    setup = Setup(tuple(node + cue for node in nodes for cue in "ab"), (), ("r",))
+    models = family(setup, gates, f"{gates} r<-{'+'.join(nodes)}")
+    found = logicfit.design(models, max_designs=0, progress=stop_once_there_are_some)
+    assert (found.status, found.stopped) == ("optimal", "interrupt")
+    assert len({design.cost for design in found.designs}) == 1
+
+
 def test_one_behavior_needs_no_experiment():
     found = logicfit.design(family(Setup(("a",), (), ("r",)), "r<-a", "r<-p p<-a"))
     assert found.status == "optimal" and [d.experiments for d in found.designs] == [()]

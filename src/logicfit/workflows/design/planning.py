@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, pairwise
 
@@ -19,6 +19,7 @@ from logicfit.workflows.design.slots import Slots
 from logicfit.workflows.design.space import Pair, Space
 
 PAIRS_AT_ONCE = 20_000
+DESIGNS_AT_ONCE = 1024
 
 
 @dataclass
@@ -81,16 +82,12 @@ class Planner:
         for program in lowering.programs(self.nexp, relax):
             search = Search(self.backend, program, self.run)
             try:
-                for solution in search.optima():
-                    designs = lowering.designs(solution)
-                    while batch := list(islice(designs, 1024)):
-                        self.scorer.simulate(chain.from_iterable(batch))
-                        for design in map(self.scorer.design, batch):
-                            check()
-                            self._note(design)
-                            if self._track(design):
-                                return True
-                            self._accept(design, relax)
+                designs = chain.from_iterable(map(lowering.designs, search.optima()))
+                for design in self._scored(designs):
+                    self._note(design)
+                    if self._track(design):
+                        return True
+                    self._accept(design, relax)
             except (Stopped, KeyboardInterrupt):
                 if search.best is not None and not self.optima:
                     self._note(self.scorer.design(next(lowering.designs(search.best))))
@@ -98,6 +95,17 @@ class Planner:
             if search.best is not None:
                 break
         return False
+
+    def _scored(self, designs: Iterator[Sequence[Point]]) -> Iterator[Design]:
+        """Score designs in batches, as many points take little longer to simulate than one.
+
+        A batch grows with the optima kept, so that the first answers are not held back.
+        """
+        while batch := list(islice(designs, min(len(self.optima) or 1, DESIGNS_AT_ONCE))):
+            self.scorer.simulate(chain.from_iterable(batch))
+            for points in batch:
+                self.run.check()
+                yield self.scorer.design(points)
 
     def _accept(self, design: Design, relax: bool) -> None:
         """Keep what the solver calls optimal, unless simulation says otherwise."""

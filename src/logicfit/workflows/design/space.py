@@ -92,8 +92,8 @@ class Space:
 
     def confused_after(self, point: Point, confused: Classes) -> Classes:
         """The parts of these classes that also agree at an allowed point."""
-        values = [(variable, bool(point[at])) for variable, at in self._position.items()]
-        on = [function.eval(values) for function in self._functions]
+        only = self._only(point)
+        on = [(function & only).satisfiable() for function in self._functions]
         parts: list[tuple[int, ...]] = []
         for members in confused:
             readouts = (tuple(map(on.__getitem__, self._rows[member])) for member in members)
@@ -155,8 +155,9 @@ class Space:
             within = list(map(cue.ite, [self.false, *within], within))
         return within[limit]
 
-    def _only(self, condition: Condition) -> BDDFunction:
+    def _only(self, values: Point | Condition) -> BDDFunction:
+        """The region of one point, or of one condition at any time."""
         region = self.true
-        for cue, applied in zip(self._cues, condition, strict=True):
-            region &= cue if applied else ~cue
+        for variable, value in zip(self._variables, values, strict=False):
+            region &= variable if value else ~variable
         return region
