@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from copy import copy
@@ -22,6 +23,7 @@ from logicfit.solving.scaling import Scaling
 from logicfit_backends import aspif
 from logicfit_backends.clingo_cores import Session
 from logicfit_backends.clingo_runs import (
+    TICK,
     VERSION,
     answers,
     check_strategy,
@@ -186,10 +188,13 @@ class Asp(Backend):
         else:
             solver.add(f"{asp_text(program)}#show V : holds(V), V = 1..{program.decisions}.")
             solver.ground()
+        started = time.monotonic()
         try:
             yield solver
         finally:
-            count_work(solver, run)
+            # Reading clingo's statistics would add a tenth to the shortest searches.
+            if run.recorded or time.monotonic() - started > TICK:
+                count_work(solver, run)
 
 
 def _weighted(program: Program, run: Run) -> tuple[Program, Run]:

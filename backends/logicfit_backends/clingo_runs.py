@@ -105,22 +105,32 @@ def answers(
 
     The others are steps on the way, and are reported to the run.
     """
+    latest: list[Sequence[clingo.Symbol]] = []
+
+    def report() -> None:
+        if latest:
+            run.found(read(latest.pop()))
+
     with start(solver, on_lower=on_lower) as handle:
-        while True:
-            while not handle.wait(TICK):
+        try:
+            while True:
+                while not handle.wait(TICK):
+                    report()
+                    run.check()
+                if (model := handle.model()) is None:
+                    break
+                if model.cost and not model.optimality_proven:
+                    latest[:] = [model.symbols(shown=True)]
+                elif accept(model):
+                    latest.clear()
+                    yield read(model.symbols(shown=True))
                 run.check()
-            if (model := handle.model()) is None:
-                break
-            if model.cost and not model.optimality_proven:
-                symbols = model.symbols(shown=True)
-                # The search goes on while the solution is checked.
                 handle.resume()
-                run.found(read(symbols))
-                run.check()
-                continue
-            if accept(model):
-                yield read(model.symbols(shown=True))
-            run.check()
-            handle.resume()
+                if run.recorded:
+                    report()
+        except (Stopped, KeyboardInterrupt):
+            report()
+            raise
         if not handle.get().exhausted:
+            report()
             raise Stopped("solver")

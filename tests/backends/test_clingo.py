@@ -61,7 +61,7 @@ def test_clingo_reports_each_better_solution_and_its_work():
     program = Program(30, clauses=tuple((v, v + 1) for v in range(1, 30)))
     program = replace(program, objectives=(Sum(tuple((v, v) for v in range(1, 31))),))
     found, backend = [], get_backend("asp", {"strategy": "bb", "parameters": "sign-def=pos"})
-    best = backend.optimize(program, run := Run(found=found.append))
+    best = backend.optimize(program, run := Run(found=found.append, recorded=True))
     costs = [program.values(solution) for solution in found]
     assert len(costs) > 3 and costs == sorted(costs)[::-1] and costs[-1] == program.values(best)
     assert run.statistics["conflicts"] > 0

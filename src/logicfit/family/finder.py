@@ -39,6 +39,7 @@ class Finder:
         local_search: Whether to fall back on local search where the solver may not finish.
         watch: Called whenever the solver has a better model, a better bound or a proof.
         stopped: Why it ended early, if it did: a key of `solving.backend.REASONS`.
+        lowered: The `time.perf_counter()` at which the program was built.
         optimized: The `time.perf_counter()` at which the optimum was proved.
         conflict: If no model meets the user's demands, some that conflict. They are a smallest such
             set, unless the search was stopped.
@@ -51,6 +52,7 @@ class Finder:
     watch: Callable[[], None] = lambda: None
     groups: Groups | None = None
     stopped: str | None = None
+    lowered: float | None = None
     optimized: float | None = None
     conflict: list[Demand] = field(default_factory=list)
 
@@ -129,6 +131,7 @@ class Finder:
             program = lower_in_time(problem, run)
         else:
             program = lower(problem, lambda clauses: run.check())
+        self.lowered = time.perf_counter()
         if self.local_search:
             self._fallback.ahead()
         self._search = search = Search(self.backend, program, run, watch=self.watch)

@@ -60,6 +60,8 @@ class Run:
         found: Call with each better solution while optimizing, so that a stop does not lose it.
         bound: Call with each proved lower bound on the first objective.
         tick: Called by `check`, so that the user sees that the search is alive.
+        recorded: Whether someone records each better solution with its time. If not, one that is
+            bettered within a moment need not be passed to `found`.
         statistics: The solver's own figures by name, such as `conflicts`. Each starts at 0.
     """
 
@@ -69,6 +71,7 @@ class Run:
     found: Callable[[Solution], None] = _ignore
     bound: Callable[[int], None] = _ignore
     tick: Callable[[], None] = _ignore
+    recorded: bool = False
     statistics: dict[str, float] = field(default_factory=lambda: defaultdict(int), compare=False)
 
     def quiet(self) -> Run:

@@ -123,11 +123,11 @@ def learn(
     started = perf_counter()
     reporter = _Reporter(started, progress, on_event)
     run = start_run(time_limit, threads, seed, reporter.tick if progress or on_event else None)
+    run = replace(run, recorded=bool(on_event))
     problem = compile_problem(inputs.network, inputs.dataset, settings)
     if on_read:
         on_read(inputs, problem)
     reporter.finder = finder = Finder(problem, solver, run, local_search, reporter.event)
-    compiled = perf_counter()
     finder.find(one, max_models)
     ended = perf_counter()
 
@@ -149,7 +149,7 @@ def learn(
             found = family.behaviors(run.check)
         except (Stopped, KeyboardInterrupt) as stop:
             stopped = reason_of(stop)
-    solved = finder.optimized or ended
+    compiled, solved = finder.lowered or ended, finder.optimized or ended
     return Result(
         status=finder.status,
         stopped=stopped,
