@@ -58,7 +58,9 @@ def test_the_toys_family_is_the_oracles():
     ],
     ids=["reversed", "swapped", "shortened", "lengthened", "edited"],
 )
-def test_a_list_that_was_changed_is_refused(tmp_path, change):
+@pytest.mark.parametrize("rescored", [1, 10_000])
+def test_a_list_that_was_changed_is_refused(tmp_path, monkeypatch, change, rescored):
+    monkeypatch.setattr("logicfit.formats.family_json._RESCORED", rescored)
     path = shutil.copytree(SAMPLES / "listed", tmp_path / "old") / "networks.csv"
     header, *rows = path.read_text().splitlines()
     path.write_text("\n".join([header, *change(rows)]))

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from logicfit.errors import CheckError, InputError
-from logicfit.family.buckets import Bucket
+from logicfit.family.buckets import Bucket, sizer
 from logicfit.family.family import Family
 from logicfit.family.groups import Groups
 from logicfit.formats.caspo import read_networks
@@ -96,24 +96,27 @@ def _rescored(
     """Format 1 kept a list's models in networks.csv alone, and stored no fingerprint of them."""
     gates, rows = read_networks(path)
     renumber = _renumbering(gates, problem.candidates)
-    selections = (renumber(row.selection) for row in islice(rows, first))
+    rows, size_of = islice(rows, first), sizer(problem.candidates)
     step = 1 + sum(models for *_, models in scores) // _RESCORED
     changed = InputError(
         f"{path} has been changed: its rows are not the models that result.json scored."
         " Learn again or, to use the rows as they are, give this file in place of the folder"
     )
     for text, mse, size, models in scores:
-        some = list(islice(selections, models))
+        own = list(islice(rows, models))
+        some = [renumber(row.selection) for row in own]
         if not some and first:
             break
         error = Decimal(text) if problem.settings.discretization == "exact" else int(text)
         if len(set(some)) < (len(some) if first else models):
             raise changed
+        if len({row.mse for row in own}) > 1 or set(map(size_of, some)) != {size}:
+            raise changed
         for selection in {*some[::step], some[-1]}:
             if _scores(problem, selection) != (error, size):
                 raise changed
         yield Bucket(error, mse, size, len(some), some)
-    if next(selections, None) is not None:
+    if next(rows, None) is not None:
         raise changed
 
 
