@@ -42,7 +42,7 @@ def test_workers_give_the_same_answer():
 def test_the_right_network_is_better_than_chance_and_needs_no_repair():
     found = diagnose(RIGHT, responses(), jobs=1)
     assert found.shuffled_data.p_value == 1 / 21
-    assert found.verdict[0].startswith("The model fits better than a constant")
+    assert found.verdict[0].startswith("Overall, the model fits better than a constant")
     assert found.verdict[1].startswith("The fit is better than with shuffled data")
     assert (found.repairs, found.open_repairs, found.unproved) == ([], 0, [])
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 
 from logicfit.compiling.program import Sum
 from logicfit.problem.checking import simulate
@@ -21,6 +22,9 @@ class ReadoutFits:
     floors: Floors
     _found: dict[int, Interval] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.vectors = cache(partial(simulate, self.floors.problem))
+
     def known(self, readout: int) -> Interval:
         """What is known of a readout's least error. Its model is the optimum, if none is better."""
         models = [self.questions.known[0].selection]
@@ -28,13 +32,9 @@ class ReadoutFits:
         if found := self._found.get(readout):
             models.append(found.selection)
             lower = max(lower, int(found.lower))
-        errors = {model: self.error(readout, model) for model in models}
+        errors = {one: self.floors.error(readout, self.vectors(one)[readout]) for one in models}
         best = min(errors, key=errors.__getitem__)
         return Interval(lower, errors[best], best, lower == errors[best])
-
-    def error(self, readout: int, selection: int) -> int:
-        """A readout's error in a model."""
-        return self.floors.error(readout, simulate(self.floors.problem, selection)[readout])
 
     def unproved(self) -> list[int]:
         return [readout for readout in self.floors.readouts if not self.known(readout).proved]

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
-from logicfit.problem.checking import simulate
 from logicfit.problem.demands import demands_of
 from logicfit.workflows.diagnose.paths import Paths
 from logicfit.workflows.diagnose.readouts import ReadoutFits
@@ -52,13 +51,13 @@ def split_error(fits: ReadoutFits) -> Split:
     """The tables for the best model known."""
     floors, problem, split = fits.floors, fits.floors.problem, Split()
     paths = Paths(problem.network, problem.dataset.setup)
-    vectors = simulate(problem, fits.questions.known[0].selection)
-    allowed = "the network and the demands allow" if demands_of(problem.settings) else None
-    conflict = f"no rules that {allowed or 'the network allows'} fit it along with the rest"
+    vectors = fits.vectors(fits.questions.known[0].selection)
+    allow = "and the demands allow" if demands_of(problem.settings) else "allows"
+    conflict = f"no rules that the network {allow} fit it along with the rest"
     for column, readout in enumerate(floors.readouts):
         own, alone, vector = Observations(problem, column), fits.known(readout), vectors[readout]
         why = Reasons(floors, paths, readout)
-        unfit = floors.wrong(readout, simulate(problem, alone.selection)[readout])
+        unfit = floors.wrong(readout, fits.vectors(alone.selection)[readout])
         found = {at: why.at(at) or (conflict if alone.proved else None) for at in unfit}
         reasons = {at: reason for at, reason in found.items() if reason}
         parts = {

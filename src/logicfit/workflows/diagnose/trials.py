@@ -6,7 +6,6 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from random import Random
 from typing import NamedTuple
 
@@ -109,7 +108,8 @@ class Trial:
             program = replace(questions.program, objectives=questions.program.objectives[:1])
             known = narrow(questions.backend, program, run, decided)
             if known.proved and known.upper is None:
-                known = Interval(self.objective + Fraction(1))
+                # It has no model at all, and so none that is as good.
+                known = Interval(self.objective + 1)
         return Outcome(known.lower, known.upper, decided(known))
 
     def _gain(self, problem: Problem, backend: Backend, run: Run) -> Outcome:

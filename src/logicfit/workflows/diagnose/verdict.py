@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 _LEVEL = 0.05
 _PARTS = {
-    "boolean": "no Boolean model can fit",
-    "network": "no model of this network can fit",
+    "boolean": "is what no Boolean model can fit",
+    "network": "is what no model of this network can fit",
     "other_readouts": "is lost to other readouts",
     "undecided": "is undecided",
 }
@@ -29,8 +29,8 @@ def verdict(found: Diagnosis) -> Iterator[str]:
     measured = [one for one in found.readouts if one.observations]
     better = [one.readout for one in measured if one.beats_constant]
     yield (
-        f"The model fits {'better' if mse < constant else 'no better'} than a constant for each"
-        f" readout: its mse is {mse:.4f}, against {constant:.4f}. It beats the constant on"
+        f"Overall, the model fits {'better' if mse < constant else 'no better'} than a constant,"
+        f" each readout's mean: its mse is {mse:.4f}, against {constant:.4f}. It beats that on"
         f" {len(better):,} of {count(len(measured), 'readout')}"
         + (f": {listing(better)}." if 0 < len(better) < len(measured) else ".")
     )
@@ -94,7 +94,7 @@ def _parts(found: Diagnosis, error: float) -> str:
         words["other_readouts"] += " or to the penalty"
     totals = {part: sum(float(getattr(one, part)) for one in found.readouts) for part in words}
     said = [
-        f"{percent(total / error)} {'is what ' * words[part].startswith('no')}{words[part]}"
+        f"{percent(total / error)} {words[part]}"
         for part, total in totals.items()
         if total or part != "undecided"
     ]
