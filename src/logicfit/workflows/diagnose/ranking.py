@@ -8,15 +8,16 @@ the optimum of the changed network itself, compiled as `learn` would compile it.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from logicfit.errors import CheckError, InputError
 from logicfit.family.loading import TooLarge
 from logicfit.problem.checking import model_of, score
+from logicfit.problem.demands import demands_of
 from logicfit.problem.problem import Problem, compile_problem
 from logicfit.solving.backend import Backend, Run
 from logicfit.values.model import Model
@@ -26,13 +27,13 @@ from logicfit.workflows.diagnose.floors import Floors
 from logicfit.workflows.diagnose.narrowing import (
     Interval,
     Objective,
-    narrow,
     share_of,
     until_time_is_up,
 )
 from logicfit.workflows.diagnose.paths import Paths
 from logicfit.workflows.diagnose.promise import promise
 from logicfit.workflows.diagnose.relays import Relay, common_base
+from logicfit.workflows.diagnose.sprinting import Sprinter
 from logicfit.workflows.questions.questions import Known, Questions
 
 _FEWEST = 3
@@ -63,6 +64,7 @@ class Ranking:
         most: How many changes to list. 0 sets no limit.
         per_node: How many of them may be added edges into one node. 0 sets no limit.
         any_node: As for `possible_changes`.
+        alone: For some readouts, an error that no model of the problem is below.
         bounds: For each change that is not solved, an objective that it cannot go below.
     """
 
@@ -73,11 +75,13 @@ class Ranking:
     most: int
     per_node: int
     any_node: bool
+    alone: Mapping[int, Objective] = field(default_factory=dict)
     bounds: dict[Change, Objective] = field(init=False)
 
     def __post_init__(self) -> None:
         self._problem = problem = self.floors.problem
         setup = problem.dataset.setup
+        self._sprinter = Sprinter()
         self._paths = Paths(self.network, setup)
         changes = possible_changes(self.network, setup, self.any_node)
         self._promise = promise(self.floors, self.optimum.selection, changes)
@@ -131,14 +135,14 @@ class Ranking:
     def _first_bounds(self, changes: Sequence[Change]) -> Iterator[tuple[Change, Objective]]:
         """A change can help only the readouts downstream of it. The others keep their floors."""
         floors, paths = self.floors, self._paths
-        room = {
-            self._problem.nodes[one].name: floors.of_this_network(one) - floors.of_any_network(one)
-            for one in floors.readouts
-        }
+        # A change can open new ways to meet a demand, so bounds that rest on one may not last.
+        alone = {} if demands_of(self._problem.settings) else self.alone
+        least = {one: alone.get(one) or floors.of_this_network(one) for one in floors.readouts}
+        room = {self._problem.nodes[r].name: least[r] - floors.of_any_network(r) for r in least}
 
         @cache
-        def bound(target: str) -> int:
-            return floors.total - sum(room.get(node, 0) for node in paths.downstream(target))
+        def bound(target: str) -> Objective:
+            return sum(least.values()) - sum(room.get(node, 0) for node in paths.downstream(target))
 
         return ((change, bound(change.edge.target)) for change in changes)
 
@@ -177,7 +181,9 @@ class Ranking:
         while changes := list(filter(self._is_open, changes)):
             run.check()
             edges = [change.edge for change in changes]
-            known, edge = relay.best(edges, solver, share_of(run, _SHARE), enough)
+            turn = share_of(run, _SHARE)
+            search = partial(self._sprinter.narrow, solver, run=turn, enough=enough)
+            known, edge = relay.best(edges, search)
             unusable = known.proved and known.upper is None
             for change in changes:
                 self._raise_bound(change, self.optimum.objective if unusable else known.lower)
@@ -218,7 +224,7 @@ class Ranking:
         questions = Questions(problem, self.backend, run)
         known = Interval(0)
         with until_time_is_up():
-            known = narrow(
+            known = self._sprinter.narrow(
                 questions.backend,
                 questions.program,
                 run,

@@ -20,7 +20,7 @@ from logicfit.problem.wiring import Wiring
 from logicfit.solving.backend import Backend, Run
 from logicfit.values.network import Edge, Network, edges_of
 from logicfit.workflows.diagnose.changes import gate_along, rewired
-from logicfit.workflows.diagnose.narrowing import Interval, Objective, narrow
+from logicfit.workflows.diagnose.narrowing import Interval, Objective
 from logicfit.workflows.questions.questions import Questions
 
 
@@ -46,11 +46,12 @@ class Relay:
         )
 
     def best(
-        self, edges: Sequence[Edge], solver: Backend, run: Run, enough: Callable[[Interval], bool]
+        self, edges: Sequence[Edge], search: Callable[..., Interval]
     ) -> tuple[Interval, Edge | None]:
         """The optimum with one of these edges, which share their sign, and the best edge found.
 
-        The programs of two calls differ only in their bounds, so a solver that remembers is kept.
+        `search` is `narrow` with its other arguments. The programs of two calls differ only in
+        their bounds, so a backend that remembers keeps its solver.
         """
         questions, (_, sign, target) = self._questions, edges[0]
         problem, program = questions.problem, questions.program
@@ -73,7 +74,7 @@ class Relay:
             return with_relay - problem.price / problem.size_unit
 
         program = replace(program, objectives=program.objectives[:1])
-        known = narrow(solver, program, run, enough, value)
+        known = search(program=program, value=value)
         return known, next((copying[v] for v in chosen if known.selection >> v - 1 & 1), None)
 
 

@@ -168,6 +168,7 @@ class Work:
             plan.repairs or 0,
             plan.per_node,
             plan.any_node,
+            {readout: self.fits.known(readout).lower for readout in self.floors.readouts},
         )
         said = 0.0
 
