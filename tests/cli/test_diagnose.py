@@ -60,6 +60,6 @@ def test_each_table_is_a_frame():
 
 def test_the_inhibitory_sites_of_the_liver_data_are_found(cli, shared):
     liver = shared / "cohorts" / "liver"
-    words = "--cell-line", "hepg2", "--shuffles", 0, "--repairs", 4, "--json"
+    words = "--cell-line", "hepg2", "--shuffles", 0, "--repairs", 4, "--time-limit", 600, "--json"
     repairs = cli("diagnose", liver / "pkn.sif", liver / "data.csv", *words).json["repairs"]
     assert [r["edge"] for r in repairs if r["kind"] == "flip"] == ["akt->gsk3", "ikk->ikb"]
