@@ -7,6 +7,7 @@ so that they are exact whatever the costs are. With the default costs the unit i
 from __future__ import annotations
 
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from math import lcm
 
@@ -19,7 +20,7 @@ def candidate_sizes(
 ) -> tuple[tuple[int, ...], Fraction]:
     """The size of each candidate in units, and the unit."""
     # Few edges have costs of their own, so fractions are worked out once for each cost.
-    costs = {cost: Fraction(cost) for cost in {1, *network.costs.values()}}
+    costs = {cost: Fraction(cost) for cost in {Decimal(1), *network.costs.values()}}
     per_one = lcm(*(cost.denominator for cost in costs.values()))
     in_units = {cost: int(exact * per_one) for cost, exact in costs.items()}
     units: dict[tuple[str, Input], int] = {}
