@@ -56,7 +56,7 @@ def test_a_program_too_large_to_build_or_load_in_time_is_left_to_local_search(mo
         def solve(self, program, run):
             pytest.fail("the solver was started")
 
-    monkeypatch.setattr(loading, "_LARGE", 0)
+    monkeypatch.setattr(loading, "LARGE", 0)
     monkeypatch.setattr(loading, *speed)
     made = generate(noise=0.3, seed=3)
     result = learn(made.network, made.dataset, backend=Unstoppable(), time_limit=0.6)

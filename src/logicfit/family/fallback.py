@@ -18,7 +18,7 @@ from math import inf
 from threading import Event, Thread
 from typing import NamedTuple
 
-from logicfit.family.loading import is_large_prior
+from logicfit.family.loading import LARGE, is_large_prior
 from logicfit.problem.checking import simulate, unmet
 from logicfit.problem.problem import Problem
 from logicfit.solving.backend import Backend, Run
@@ -55,11 +55,13 @@ class Fallback:
         self._steps = self._climb()
         self.best: Found | None = None
 
-    def ahead(self) -> None:
-        """Go before the solver on a large prior, where the solver's own models come late."""
+    def ahead(self, clauses: int) -> None:
+        """Go before the solver on a large prior or a large program, where its models come late."""
         if is_large_prior(self._problem):
             seconds = inf if (remaining := self._run.remaining) is None else remaining / 2
             self._explore(min(seconds, _LONGEST_AHEAD), _FRUITLESS)
+        elif clauses > LARGE:
+            self._spend(BRIEFLY)
 
     @contextmanager
     def near_deadline(self, wanted: Callable[[], bool]) -> Iterator[None]:

@@ -133,7 +133,7 @@ class Finder:
             program = lower(problem, lambda clauses: run.check())
         self.lowered = time.perf_counter()
         if self.local_search:
-            self._fallback.ahead()
+            self._fallback.ahead(len(program.clauses))
         self._search = search = Search(self.backend, program, run, watch=self.watch)
         helping = self._fallback.near_deadline(lambda: not search.proved)
         solutions = self._solutions(search, one)

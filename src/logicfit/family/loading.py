@@ -10,7 +10,7 @@ from logicfit.problem.lowering import TooManyClauses, lower
 from logicfit.problem.problem import Problem
 from logicfit.solving.backend import Run
 
-_LARGE = 500_000
+LARGE = 500_000
 """Clauses from which a solver's loading, which cannot be stopped, takes seconds."""
 _LOADING = 10
 """About how many times longer that takes than the lowering did."""
@@ -50,7 +50,7 @@ def lower_in_time(problem: Problem, run: Run) -> Program:
         if clauses > room:
             raise TooLarge
         needed = max(clauses / _FASTEST, _LOADING * (time.monotonic() - started))
-        if clauses > _LARGE and (left := run.remaining) is not None and needed > left:
+        if clauses > LARGE and (left := run.remaining) is not None and needed > left:
             raise TooLarge
 
     watch(0)

@@ -169,3 +169,9 @@ def test_knowledge_costs_and_the_penalty_are_stated_at_the_top(made):
     assert "least error" not in top
     assert "a → b 100% 2.5 b ← a" in text_of(page, "edges")
     assert 'id="knowledge"' not in made.html
+
+
+def test_a_family_in_place_of_its_result_is_refused_clearly():
+    toy = logicfit.example("toy")
+    with pytest.raises(logicfit.InputError, match="not a Family"):
+        logicfit.report(logicfit.learn(toy.network, toy.data).family)

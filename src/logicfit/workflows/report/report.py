@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from html import escape
+from os import PathLike
 from pathlib import Path
 
 from logicfit.drawing.figure import Figure
@@ -123,6 +124,8 @@ def report(
 
 def result_folder(source: FilePath) -> Path:
     """The folder that holds result.json, given either."""
+    if not isinstance(source, str | PathLike):
+        raise InputError(f"expected a Result or its folder, not a {type(source).__name__}")
     path = Path(source).expanduser()
     folder = path.parent if path.name == "result.json" else path
     if not (folder / "result.json").is_file():
