@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_backends_options(parser)
     settings.add_problem_options(parser)
     settings.add_tolerance_options(parser)
-    settings.add_run_options(parser)
+    settings.add_run_options(parser, each="backend")
     parser.add_argument(
         "--constraint",
         dest="constraints",

@@ -34,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     settings.add_problem_options(parser)
     settings.add_tolerance_options(parser)
     settings.add_backend_options(parser)
-    settings.add_run_options(parser)
+    settings.add_run_options(parser, each="sample and step")
     add_worker_options(parser)
     group = parser.add_argument_group("the comparison")
     group.add_argument(

@@ -58,7 +58,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
             help=f"{meaning} (default: {getattr(Settings, name)})",
         )
     settings.add_backend_options(parser)
-    settings.add_run_options(parser)
+    settings.add_run_options(parser, each="family")
     add_worker_options(parser)
     add_json_option(parser)
 

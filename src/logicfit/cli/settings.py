@@ -136,15 +136,23 @@ def backend_keywords(args: argparse.Namespace) -> dict[str, Any]:
     return {"backend": args.backend, "options": dict(args.set)}
 
 
-def add_run_options(parser: argparse.ArgumentParser, seconds: float | None = None) -> None:
-    """The limits of a search. `seconds` is the time limit where none is given."""
+def add_run_options(
+    parser: argparse.ArgumentParser, seconds: float | None = None, each: str | None = None
+) -> None:
+    """The limits of a search.
+
+    Args:
+        seconds: The time limit where none is given.
+        each: What the limit holds for, where that is not the whole run.
+    """
+    told = (f"for each {each}, " if each else "") + "then stop and keep what was found"
     group = parser.add_argument_group("the search")
     group.add_argument(
         "--time-limit",
         metavar="SECONDS",
         type=float,
         default=seconds,
-        help="then stop and keep what was found" + (f" (default: {seconds})" if seconds else ""),
+        help=told + (f" (default: {seconds})" if seconds else ""),
     )
     group.add_argument(
         "--threads", metavar="N", type=int, default=1, help="threads for each solver (default: 1)"
