@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
+from math import ceil
 
 from pysat.solvers import Minisat22
 
@@ -17,7 +18,10 @@ _CONFLICTS = 2000
 _PROPAGATIONS = 3_000_000
 """A turn ends at either budget. It takes about a tenth of a second."""
 
-_STUCK = 4000
+_THRIFT = 8
+"""The most that the budget for minimizing a core is divided by."""
+
+_STUCK = 6000
 """The conflicts after which one solve counts as hard."""
 
 _BATCH = 50_000
@@ -43,6 +47,7 @@ class Solver:
         self._watched: Sequence[int] = ()
         self._false_in: dict[int, int] = {}
         self._solutions = 0
+        self._thrift = 1.0
 
     @property
     def conflicts(self) -> int:
@@ -64,7 +69,13 @@ class Solver:
             witnesses &= self._false_in.get(literal, 0)
         if witnesses:
             return False
-        if verdict := self.attempt(false, conflicts):
+        verdict = self.attempt(false, ceil(conflicts / self._thrift))
+        # Where the budget keeps running out, it is spent in vain, and a smaller one does as well.
+        if verdict is None:
+            self._thrift = min(self._thrift * 3, _THRIFT)
+        elif not verdict:
+            self._thrift = max(self._thrift * 0.8, 1)
+        if verdict:
             bit, self._solutions = 1 << self._solutions, self._solutions + 1
             for literal in set(self._watched).difference(self.true(self._watched)):
                 self._false_in[literal] = self._false_in.get(literal, 0) | bit
