@@ -146,9 +146,8 @@ def _notices(family: Family, left_out: Collection[str]) -> Iterator[str]:
             f"no strategy forces {listing(left_out)}, as compression bypassed them and the models"
             " do not say what they carry. To include them, learn with --compress none"
         )
-    if not family.setup.times and (
-        names := sorted(filter(spelled_as_memory, nodes_of(family.candidates)))
-    ):
+    from_csv = family.dataset is None and not family.setup.times
+    if from_csv and (names := sorted(filter(spelled_as_memory, nodes_of(family.candidates)))):
         yield (
             f"{listing(names)} counts as a node. If it is a delayed input, give the folder that"
             " `learn` wrote, which has the times"
