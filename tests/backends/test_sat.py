@@ -1,15 +1,18 @@
 """What the conformance suite is too easy to reach in `sat`, and the choice of `auto`."""
 
 from random import Random
+from types import SimpleNamespace
 
 import pytest
+from pysat.solvers import Minisat22
 
 import logicfit
-from logicfit import Run, Sum, Wiring, compile_problem, get_backend, lower
+from logicfit import Run, Sum, Wiring, compile_problem, get_backend, lower, to_cnf
+from logicfit.compiling.program import Builder
 from logicfit.solving.search import Search
 from logicfit.testing import assert_matches_oracle, random_features, random_instance
 from logicfit_backends import auto, tightening
-from logicfit_backends.sat import session, solver, stage
+from logicfit_backends.sat import inlining, session, solver, stage
 from logicfit_compare import generate
 
 
@@ -50,8 +53,8 @@ def test_one_solver_answers_questions_that_differ_in_their_bounds(monkeypatch):
     instance = generate(nodes=14, noise=0.3, seed=1)
     program = lower(compile_problem(instance.network, instance.dataset, logicfit.Settings()))
     loaded = []
-    load = session.to_cnf
-    monkeypatch.setattr(session, "to_cnf", lambda given: loaded.append(given) or load(given))
+    load = session.inlined
+    monkeypatch.setattr(session, "inlined", lambda *given: loaded.append(given) or load(*given))
     first = Search(get_backend("sat"), program, Run())
     gates = sorted(first.optimum() & set(range(1, Wiring.of(program).decisions + 1)))
     for gate in gates:
@@ -60,6 +63,44 @@ def test_one_solver_answers_questions_that_differ_in_their_bounds(monkeypatch):
         assert program.values(kept.optimum()) == program.values(fresh.optimum())
     assert len(gates) > 3
     assert len(loaded) == 1
+
+
+def assignments(clauses, variables, shown):
+    with Minisat22(bootstrap_with=[*clauses, (variables, -variables)]) as solver:
+        return {tuple(model[v - 1] for v in shown) for model in solver.enum_models()}
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_writing_out_ands_keeps_the_solutions_on_all_other_variables(monkeypatch, seed):
+    random, builder = Random(seed), Builder(5)
+    monkeypatch.setattr(inlining, "_MOST_CLAUSES", random.choice((1, 4, 16)))
+
+    def literals(most):
+        return [v * random.choice((1, -1)) for v in random.sample(range(1, most + 1), 3)]
+
+    for _ in range(7):
+        define = random.choice((builder.all_of, builder.all_of, builder.any_of))
+        define(literals(random.choice((5, builder.variables))))
+    builder.all_of(literals(5))
+    builder.clauses += [tuple(literals(builder.variables)) for _ in range(5)]
+    program = builder.build((), (), SimpleNamespace(decisions=5))
+    clauses, lost = inlining.inlined(program, {7})
+    others = sorted(set(range(1, program.variables + 1)) - lost)
+    assert program.variables in lost and 7 not in lost
+    expected = assignments(to_cnf(program).clauses, program.variables, others)
+    assert assignments(clauses, program.variables, others) == expected
+
+
+def test_a_later_bound_on_an_and_that_was_written_out_still_holds():
+    builder = Builder(2)
+    both = builder.all_of([1, 2])
+    origin = SimpleNamespace(
+        decisions=2, counts=lambda total: ((), total.terms), imply=lambda builder, check: None
+    )
+    program = builder.build([Sum(((1, 1), (1, 2)))], (1, 2), origin)
+    backend = get_backend("sat").remembering()
+    assert not backend.optimize(program, Run())
+    assert backend.optimize(program.bounding(Sum(((1, -both),)), 0), Run()) == {1, 2, both}
 
 
 def test_the_default_says_which_backend_solved_the_problem(monkeypatch):

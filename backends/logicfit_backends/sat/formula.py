@@ -62,7 +62,11 @@ class Formula:
     def at_least(self, count: int, literals: tuple[int, ...]) -> int:
         """A new literal that is true wherever at least `count` of these are."""
         # Two cores can have the same literals, and their counts are still charged apart.
-        own, shared = self.variable(), self._output(count, literals)
+        own = self.variable()
+        if count == len(literals):
+            self.clauses.append((own, *(-literal for literal in literals)))
+            return own
+        shared = self._output(count, literals)
         self.clauses += [(own, -shared), (-own, shared)]
         return own
 

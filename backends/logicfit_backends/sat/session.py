@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 
-from logicfit import Bound, Program, Run, Solution, Sum, to_cnf
+from logicfit import Bound, Program, Run, Solution, Sum
+from logicfit.compiling.cnf import without_arcs
 from logicfit.compiling.linear import combined
 from logicfit.solving import lexicographic
 from logicfit.solving.relaxation import Relaxation
 from logicfit.solving.scaling import Scaling
 from logicfit_backends.sat.cliques import relax_cliques
 from logicfit_backends.sat.formula import Formula
+from logicfit_backends.sat.inlining import inlined, read_outside_clauses
 from logicfit_backends.sat.solver import Solver
 from logicfit_backends.sat.stage import Stage
 from logicfit_backends.tightening import tightened_if_worthwhile
@@ -28,18 +30,21 @@ class Session:
 
     def __init__(self, program: Program, run: Run) -> None:
         self._program = program
-        plain = to_cnf(replace(tightened_if_worthwhile(program, run), bounds=()))
-        self._formula = Formula(plain.variables, list(plain.clauses), plain.supports)
+        plain = without_arcs(tightened_if_worthwhile(program, run))
+        clauses, self._lost = inlined(plain, read_outside_clauses(program))
+        self._formula = Formula(plain.variables, clauses, plain.supports)
         self._solvers: list[Solver] = []
         self._relaxations: dict[Sum, Relaxation] = {}
         self._checkpoint: tuple[Formula, dict[Sum, Relaxation]] | None = None
         self._latest_bounds: tuple[Bound, ...] | None = None
+        self._finished: Stage | None = None
 
     def holds(self, program: Program) -> bool:
         """Whether this session can answer for a program."""
         own = self._program
         same = own.variables == program.variables and own.clauses == program.clauses
-        return same and (own.definitions, own.arcs) == (program.definitions, program.arcs)
+        same = same and (own.definitions, own.arcs) == (program.definitions, program.arcs)
+        return same and self._lost.isdisjoint(read_outside_clauses(program))
 
     def optima(self, program: Program, run: Run) -> Generator[Solution, None, None]:
         """One optimal solution for each assignment of the shown variables."""
@@ -78,6 +83,7 @@ class Session:
         self._solvers += [Solver(self._formula) for _ in range(len(self._solvers), threads)]
         self._team = self._solvers[:threads]
         self._formula.begin_question()
+        self._finished = None
         # A bound on an objective is far stronger once it is rewritten by its cores.
         ranks = {total: rank for rank, total in enumerate(program.objectives)}
         for bound in sorted(program.bounds, key=lambda bound: ranks.get(bound.total, -1)):
@@ -87,6 +93,7 @@ class Session:
                 self._formula.require(bound)
 
     def _listed(self, program: Program, run: Run) -> Generator[Solution, None, None]:
+        self._hold_limit()
         solver = self._team[0]
         solver.check = run.check
         while True:
@@ -110,6 +117,7 @@ class Session:
 
     def _descend(self, bound: Bound, run: Run, minimize: bool) -> Solution | None:
         """Hold a sum to its limit, or to its least value. Gives the best solution that was met."""
+        self._hold_limit()
         if (start := self._relaxations.get(bound.total)) is None:
             start = Relaxation.of(bound.total, self._program.origin)
             self._team[0].check = run.check
@@ -119,8 +127,14 @@ class Session:
             stage.search()
         finally:
             self._relaxations[bound.total] = stage.lasting
-        self._formula.require(stage.rewritten())
+        self._finished = stage
         return stage.best
+
+    def _hold_limit(self) -> None:
+        """Add the last stage's limit. That waits for the next search, as often none follows."""
+        if self._finished:
+            self._formula.require(self._finished.rewritten())
+            self._finished = None
 
 
 def _copied(

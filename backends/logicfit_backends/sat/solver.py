@@ -119,6 +119,11 @@ class Solver:
     def core(self) -> Sequence[int]:
         return [literal for literal in self._core if literal != self.formula.lifted]
 
+    def keep_core(self) -> None:
+        """Add the latest core as a clause, which MiniSat does not learn by itself."""
+        if self._core:
+            self.formula.clauses.append(tuple(self._core))
+
     def true(self, literals: Sequence[int]) -> Sequence[int]:
         """Those of these literals that are true in the latest solution, or were made after it."""
         model, known = self._model, len(self._model)

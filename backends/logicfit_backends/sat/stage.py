@@ -92,6 +92,7 @@ class Stage:
 
     def _relaxing(self, solver: Solver) -> None:
         self._run.statistics["cores"] += 1
+        solver.keep_core()
         if solver.conditional and self.lasting is self._descent.relaxation:
             self.lasting = self.lasting.copy()
 

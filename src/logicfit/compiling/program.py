@@ -130,7 +130,10 @@ class Origin(Protocol):
         """A solution in the problem's own terms, for messages."""
 
     def counts(self, total: Sum) -> tuple[Sequence[Count], Sequence[tuple[int, int]]]:
-        """A sum as counts, over which cores are shorter, and the (weight, literal) pairs left."""
+        """A sum as counts, over which cores are shorter, and the (weight, literal) pairs left.
+
+        Their literals are those of the sum, decisions, and ORs of decisions.
+        """
 
     def imply(self, builder: Builder, check: Callable[[], None]) -> None:
         """Add constraints that every solution meets, and that shorten a hard search."""

@@ -55,7 +55,7 @@ class Effort(NamedTuple):
 
 LIGHT = Effort(shrink_past=12, conflicts=10, exhaust=0)
 BRISK = Effort(shrink_past=1, conflicts=40, exhaust=4)
-THOROUGH = Effort(shrink_past=1, conflicts=1500, exhaust=4)
+THOROUGH = Effort(shrink_past=3, conflicts=1500, exhaust=4)
 
 
 @dataclass
