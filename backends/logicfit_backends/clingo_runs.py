@@ -24,7 +24,8 @@ def control(run: Run, *arguments: str) -> clingo.Control:
     threads = min(run.threads, MAX_THREADS)
     seed = [f"--seed={run.seed % 2**31}", "--init-watches=rnd"] if run.seed else []
     # With equivalence preprocessing, clingo 5.8 gets some sums over equivalent atoms wrong.
-    fixed = ["--models=0", "--eq=0", "--stats", f"--parallel-mode={threads}"]
+    # With backward inference on arcs, its core-guided search can hang where an arc is required.
+    fixed = ["--models=0", "--eq=0", "--acyc-prop=0", "--stats", f"--parallel-mode={threads}"]
     given = {argument.partition("=")[0] for argument in arguments}
     return clingo.Control(
         [*fixed, *(a for a in seed if a.partition("=")[0] not in given), *arguments]
@@ -39,7 +40,8 @@ def own_arguments(parameters: Parameters) -> dict[str, str]:
     solver = clingo.Control()
     options: Any = solver.configuration
     # The options of each of clingo's solvers only steer its search.
-    names = {key.replace("_", "-") for key in options.solver.keys} - {"opt-strategy", "seed"}
+    ours = {"opt-strategy", "seed", "acyc-prop"}
+    names = {key.replace("_", "-") for key in options.solver.keys} - ours
     given = read_parameters(parameters, "clingo", "|".join([*names, *_SEARCH_OPTIONS.split()]))
     if given.get("configuration", "auto") not in _CONFIGURATIONS:
         raise InputError(f"clingo's configuration must be one of {', '.join(_CONFIGURATIONS)}")

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 from random import Random
 
@@ -35,6 +37,18 @@ def test_asp_keeps_to_a_bound_on_equivalent_variables():
     program = Program(13, definitions, bounds=(Bound(total, 2),), shown=(1, 2))
     listed = get_backend("asp").enumerate(program, Run())
     assert sorted(sorted(solution & {1, 2}) for solution in listed) == [[1], [1, 2], [2]]
+
+
+def test_asp_ends_where_a_required_arc_rules_out_a_wanted_one():
+    # Without `--acyc-prop=0`, clingo 5.8 loops for ever here, and only killing it helps.
+    script = """
+from logicfit import Program, Run, Sum, get_backend
+from logicfit.compiling.program import Arc
+arcs, objectives = (Arc(1, 0, 1), Arc(2, 1, 0)), (Sum(((1, -2),)), Sum(((1, 1), (1, 2))))
+program = Program(2, clauses=((1,),), arcs=arcs, objectives=objectives, shown=(1, 2))
+assert get_backend("asp").optimize(program, Run()) == {1}
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=30)
 
 
 def loop_of_supports(through_a_definition):

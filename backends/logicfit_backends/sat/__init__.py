@@ -13,7 +13,7 @@ from logicfit_backends.sat.session import Session
 
 
 class Sat(Backend):
-    """The core's own core-guided loop, with MiniSat on the shared Program."""
+    """logicfit's own core-guided loop, with MiniSat on the shared Program."""
 
     name = "sat"
     version = f"MiniSat 2.2, python-sat {pysat.__version__}"

@@ -181,7 +181,7 @@ def _comments(exported: Exported, prefix: str) -> Iterator[str]:
 
 def _asp_lines(program: Program, exported: Exported) -> Iterator[str]:
     yield "% Written by logicfit. To list the optimal models:"
-    yield "%   clingo FILE --opt-strategy=usc --opt-mode=optN --quiet=1"
+    yield "%   clingo FILE --opt-strategy=usc --opt-mode=optN --quiet=1 --eq=0 --acyc-prop=0"
     yield f"% {exported.formula}\n"
     for variable, gate in exported.gates.items():
         text = label(gate).replace("\\", "\\\\").replace('"', '\\"')
