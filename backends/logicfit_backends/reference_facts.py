@@ -223,7 +223,7 @@ class Facts:
             if (
                 gate := Gate(names[symbol.arguments[0].number], tuple(inputs))
             ) not in self.variables:
-                raise CheckError(f"its gate {gate} is not among the core's candidates")
+                raise CheckError(f"its gate {gate} is not among the problem's candidates")
             chosen.add(self.variables[gate])
         return frozenset(chosen)
 

@@ -14,4 +14,4 @@ class InputError(LogicfitError, ValueError):
 
 
 class CheckError(LogicfitError):
-    """A solver failed, or its answer did not pass the core's check."""
+    """A solver failed, or its answer did not pass logicfit's check."""

@@ -105,7 +105,7 @@ def test_a_backend_that_lists_models_itself_and_loses_one_is_named(files):
 
 
 def spoiled(monkeypatch, spoil):
-    """Make the core, and not a solver, spoil the models of every `asp` run."""
+    """Make the engine, and not a solver, spoil the models of every `asp` run."""
     learn = Instance.learn
 
     def spoiling(self, **keywords):

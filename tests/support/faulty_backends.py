@@ -43,7 +43,7 @@ class CombinesTheObjectives(OnlySolves):
 
 
 class LosesAModel(Sound):
-    """It keeps the best, which the core would miss."""
+    """It keeps the best, which logicfit would miss."""
 
     name = "loses"
 

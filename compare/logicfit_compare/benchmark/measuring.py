@@ -24,7 +24,7 @@ from logicfit.workflows.learn.learn import Progress, learn
 from logicfit.workflows.learn.result import Result
 
 _LATE_IMPORTS = ("logicfit.problem.differences",)
-"""What the core imports only once it needs it, which would be while the clock runs."""
+"""What logicfit imports only once it needs it, which would be while the clock runs."""
 
 
 def measure(

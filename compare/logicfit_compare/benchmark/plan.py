@@ -44,7 +44,7 @@ class Solver:
         presolve: False switches presolve off, whatever the settings say.
         python: For caspo, the interpreter that has it. None for a backend.
         formulation: Choices of formulation, which override those of the settings.
-        local_search: True lets the core's local search help, whatever the settings say.
+        local_search: True lets logicfit's local search help, whatever the settings say.
     """
 
     backend: str

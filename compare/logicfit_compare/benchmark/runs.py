@@ -23,7 +23,7 @@ class Event(NamedTuple):
         seconds: Since the search began.
         error: That of the best model so far. None before the first.
         bound: An error, with any penalty on size, that no model is below.
-        found_by: Whether the solver or the core's local search found that model.
+        found_by: Whether the solver or logicfit's local search found that model.
     """
 
     seconds: float

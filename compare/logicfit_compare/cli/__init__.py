@@ -1,1 +1,1 @@
-"""The commands of the comparison harness, which the core finds through entry points."""
+"""The commands of the comparison harness, which logicfit finds through entry points."""

@@ -72,7 +72,7 @@ class Answer:
         Only the models of one error and size are held at a time, and of one family only.
         """
         if self.groups and other.groups:
-            # The core expands equal groups alike, so there is no need to list them.
+            # logicfit expands equal groups alike, so there is no need to list them.
             lone = (model for key, model in self.groups.items() if key not in other.groups)
             return next((self._model(selection) for selection in lone), None)
         theirs = _cells(other.family)
@@ -116,7 +116,7 @@ def answer_of(result: Result) -> Answer:
 def oracle_answer(instance: Instance, with_behaviors: bool) -> Answer:
     started, truth, setup = perf_counter(), instance.oracle(), instance.dataset.setup
     judge, delay = truth.judge, longest_delay(instance.dataset, instance.settings)
-    # The core's numbering, so that models compare as ints, and then any gate that it overlooked.
+    # logicfit's numbering, so that models compare as ints, and then any gate that it overlooked.
     known = candidates(judge.network, setup, instance.settings.length, delay)
     gates = [*known, *sorted(set(chain.from_iterable(truth.family)).difference(known))]
     bit = {gate: 1 << number for number, gate in enumerate(gates)}

@@ -163,6 +163,6 @@ class Contest:
 
 
 def _cause(error: Exception) -> str:
-    # The core wraps the cause in an error that names the backend, which a fault does already.
+    # logicfit wraps the cause in an error that names the backend, which a fault does already.
     cause = error.__cause__ if isinstance(error, CheckError) and error.__cause__ else error
     return str(cause) if isinstance(cause, CheckError) else f"{type(cause).__name__}: {cause}"

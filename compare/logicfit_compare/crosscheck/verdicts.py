@@ -15,7 +15,7 @@ class Fault:
     """Something that a backend is shown to have got wrong.
 
     Attributes:
-        kind: `failed` (it crashed, or the core's check refused its answer), `false-optimum`,
+        kind: `failed` (it crashed, or logicfit's check refused its answer), `false-optimum`,
             `false-infeasible`, `false-bound`, `lost`, `invalid`, `behaviors`, `lean`, `conflict`
             or `late`.
         witness: The gates of the model that shows it, the experiments of the design, or the

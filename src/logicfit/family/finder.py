@@ -1,4 +1,4 @@
-"""Finding a problem's family: the solver lists groups, and the core expands them."""
+"""Finding a problem's family: the solver lists groups, and logicfit expands them."""
 
 from __future__ import annotations
 

@@ -30,7 +30,7 @@ REASONS = {
 
 
 class Stopped(LogicfitError):
-    """The search ended with its question still open. The core keeps what was found until then."""
+    """The search ended with its question still open. logicfit keeps what was found until then."""
 
     exit_status = 3
 
@@ -130,7 +130,7 @@ class Backend(ABC):
     Attributes:
         name: What `--backend` calls it.
         version: The solver and its version, for `result.json`.
-        max_weight: The greatest weight in a sum that the solver handles exactly. The core
+        max_weight: The greatest weight in a sum that the solver handles exactly. logicfit
             rescales greater ones and still gets the exact answer. None sets no limit.
         max_total: The same for the total of a sum's weights.
         direct: True for a backend that encodes by itself what a model is and predicts. It is

@@ -81,7 +81,7 @@ class Truth:
 def oracle(network: Network, dataset: Dataset, settings: Settings) -> Truth:
     """Score every model and keep the family.
 
-    Compression is the one step taken from the core. With `compress="none"` nothing is.
+    Compression is the one step taken from the engine. With `compress="none"` nothing is.
 
     Raises:
         InputError: There are more than `MAX_CHOICES` ways to give each node a rule.

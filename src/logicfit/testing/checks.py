@@ -118,7 +118,7 @@ def answers(backend: Backend, ability: str, program: Program, run: Run) -> Itera
 
 
 def check_own(backend: Backend, ability: str, case: Case, run: Run) -> None:
-    """Call one of the backend's methods with nothing of the core in between."""
+    """Call one of the backend's methods with nothing of the engine in between."""
     found: list[Solution] = []
     bounds: list[int] = []
     run = replace(run, found=found.append, bound=bounds.append)
@@ -135,7 +135,7 @@ def check_own(backend: Backend, ability: str, case: Case, run: Run) -> None:
 
 
 def check_search(backend: Backend, ability: str, case: Case, run: Run) -> None:
-    """Ask through the core, which builds a missing ability on `solve` and rescales weights."""
+    """Ask through the engine, which builds a missing ability on `solve` and rescales weights."""
     search = Search(backend, case.program, run)
     if ability == "optimize":
         _check(ability, case, [] if (best := search.optimum()) is None else [best])

@@ -32,7 +32,7 @@ class Conformance:
         class TestMine(Conformance):
             backend = "mine"
 
-    Nothing is skipped. An ability that the backend lacks is tested as the core builds it on
+    Nothing is skipped. An ability that the backend lacks is tested as logicfit builds it on
     `solve`, and a `direct` backend gets learning problems in place of general Programs.
 
     Attributes:
@@ -103,7 +103,7 @@ class Conformance:
                 best = min(solutions, key=program.values)
                 only = Case(program.within(*solutions[best]), {best: solutions[best]})
                 check_own(solver, "solve", only, run)
-        # Where the core lists solutions by repeated calls, there is no list that could be cut.
+        # Where logicfit lists solutions by repeated calls, there is no list that could be cut.
         for ability in filter(solver.offers, ("enumerate", "optima") if seeds else ()):
             with _about("planted_program(0, ties=True)"):
                 run = start_run(_MEDIUM_SECONDS, self.threads)

@@ -1,6 +1,6 @@
 """What a model is and how it scores, written straight from the definitions in exact fractions.
 
-This repeats the core on purpose. It shares no candidate generation, discretization, presolve or
+This repeats the engine on purpose. It shares no candidate generation, discretization, presolve or
 simulation with it, so a fault there cannot hide here.
 """
 

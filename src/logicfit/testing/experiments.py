@@ -1,4 +1,4 @@
-"""Simulating gates, written straight from the definitions. It shares no code with the core."""
+"""Simulating gates, written straight from the definitions. It shares no code with the engine."""
 
 from __future__ import annotations
 
