@@ -1,10 +1,11 @@
 import time
+from decimal import Decimal
 from itertools import islice
 from random import Random
 
 import pytest
 
-from logicfit import Backend, example, learn
+from logicfit import Backend, Dataset, Network, Settings, Setup, example, learn
 from logicfit.family import loading
 from logicfit.family.climbing import climb
 from logicfit.family.slices import Sliced
@@ -27,6 +28,14 @@ def test_every_pass_ends_on_a_model(seed):
     problem = compile_problem(instance.network, instance.dataset, instance.settings)
     models = instance.oracle().models
     assert set(passes(problem, 8)) <= models.keys()
+
+
+def test_the_climb_passes_through_readouts_that_fit_worse_for_one_that_fits_better():
+    chain = Network([("s", 1, "a"), ("a", 1, "b"), ("b", 1, "c")])
+    values = (0, 0, 0), (Decimal("0.45"), Decimal("0.45"), 1)
+    data = Dataset(Setup(("s",), (), ("a", "b", "c")), ((0,), (1,)), values)
+    problem = compile_problem(chain, data, Settings(compress="none"))
+    assert passes(problem, 40)[-1] == set(problem.candidates)
 
 
 class Stuck(Backend):

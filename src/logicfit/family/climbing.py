@@ -3,8 +3,8 @@
 It proves nothing and never steers the solver. Conditions are independent, so two simulations
 below a node, with the node all on and all off, give what switching it on costs in each condition.
 The node then takes the best rule for those costs. A node that nothing uses has no costs, and takes
-a random rule for its targets to try. To leave a local optimum, a node is given a random rule and
-its neighbours adapt; the change is undone if the objective has risen.
+a random rule for its targets to try. To leave a local optimum, the nodes of a path get random
+rules and their neighbours adapt; the change is undone if the objective has risen.
 
 A delayed input would tie the times of a condition to each other, so gates with one are not tried.
 """
@@ -101,13 +101,14 @@ class _Climber:
             path.append(random.choice(self.nodes[path[-1]].inputs)[0])
         self._undo.clear()
         before = self._objective()
-        for target, source in pairwise(path):
+        # From the source down, since in a connected model a node needs a rule before it is used.
+        for target, source in reversed(list(pairwise(path))):
             node = self.nodes[target]
             using = sum(1 << at for at, (other, _) in enumerate(node.inputs) if other == source)
             gates = [
                 inputs for inputs in self._usable(target, self._below(target)) if inputs & using
             ]
-            if gates and (target == number or not node.readout):
+            if gates:
                 self._set(target, [node.gates[random.choice(gates[: len(node.inputs)])]])
         others = {user for node in path for user in self.users[node]}.difference(path)
         for neighbour in [*path[::-1], *others, *path[::-1]]:
