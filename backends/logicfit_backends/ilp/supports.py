@@ -57,10 +57,8 @@ def with_support_rows(program: Program) -> Program:
 
 def _needed(program: Program) -> tuple[Definition, ...]:
     """The definitions of the variables that an answer holds, or that the program mentions."""
-    sums = (*program.objectives, *(total for total, _ in program.bounds))
-    mentioned = {*program.shown, *range(1, program.decisions + 1)}
+    mentioned = program.shown_or_summed().union(range(1, program.decisions + 1))
     mentioned.update(abs(v) for clause in program.clauses for v in clause)
-    mentioned.update(abs(v) for total in sums for _, v in total.terms)
     mentioned.update(abs(arc.literal) for arc in program.arcs)
     for variable, _, literals in sorted(program.definitions, reverse=True):
         if variable in mentioned:

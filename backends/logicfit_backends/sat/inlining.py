@@ -17,12 +17,6 @@ _MOST_CLAUSES = 16
 """The most clauses that one is multiplied out into."""
 
 
-def read_outside_clauses(program: Program) -> set[int]:
-    """The variables whose values a search reads or bounds."""
-    sums = (*program.objectives, *(bound.total for bound in program.bounds))
-    return {abs(literal) for total in sums for _, literal in total.terms}.union(program.shown)
-
-
 def inlined(program: Program, kept: Set[int]) -> tuple[list[Clause], set[int]]:
     """Clauses for a program's clauses and definitions, and the variables that lose their meaning.
 

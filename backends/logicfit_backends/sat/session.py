@@ -13,7 +13,7 @@ from logicfit.solving.relaxation import Relaxation
 from logicfit.solving.scaling import Scaling
 from logicfit_backends.sat.cliques import relax_cliques
 from logicfit_backends.sat.formula import Formula
-from logicfit_backends.sat.inlining import inlined, read_outside_clauses
+from logicfit_backends.sat.inlining import inlined
 from logicfit_backends.sat.solver import Solver
 from logicfit_backends.sat.stage import Stage
 from logicfit_backends.tightening import tightened_if_worthwhile
@@ -31,7 +31,7 @@ class Session:
     def __init__(self, program: Program, run: Run) -> None:
         self._program = program
         plain = without_arcs(tightened_if_worthwhile(program, run))
-        clauses, self._lost = inlined(plain, read_outside_clauses(program))
+        clauses, self._lost = inlined(plain, program.shown_or_summed())
         self._formula = Formula(plain.variables, clauses, plain.supports)
         self._solvers: list[Solver] = []
         self._relaxations: dict[Sum, Relaxation] = {}
@@ -44,7 +44,7 @@ class Session:
         own = self._program
         same = own.variables == program.variables and own.clauses == program.clauses
         same = same and (own.definitions, own.arcs) == (program.definitions, program.arcs)
-        return same and self._lost.isdisjoint(read_outside_clauses(program))
+        return same and self._lost.isdisjoint(program.shown_or_summed())
 
     def optima(self, program: Program, run: Run) -> Generator[Solution, None, None]:
         """One optimal solution for each assignment of the shown variables."""

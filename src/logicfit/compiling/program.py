@@ -174,6 +174,11 @@ class Program:
         """An answer need hold only the variables up to this one."""
         return self.origin.decisions if self.origin else self.variables
 
+    def shown_or_summed(self) -> set[int]:
+        """The variables that are shown, or stand in an objective or a bound."""
+        sums = (*self.objectives, *(bound.total for bound in self.bounds))
+        return {abs(literal) for total in sums for _, literal in total.terms}.union(self.shown)
+
     def tightened(self, check: Callable[[], None] = lambda: None) -> Program:
         """The same solutions with the origin's implied constraints, if those are still open."""
         if not self.origin or self.formulation.differences != "auto":
